@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import binding as llvm
 from numba.core.caching import UserProvidedCacheLocator
 
 from ner_features.resources import PACKAGE, user_cache
@@ -54,7 +55,7 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 @cache
 def _cache_folder() -> Path | None:
-    """A private, writable folder named after the kernels' source.
+    """A private, writable folder named after the kernels' source and the processor, as machines may share a home.
 
     numba notices a change only in a kernel's own file, not in the files of the kernels that it calls.
     """
@@ -65,12 +66,14 @@ def _cache_folder() -> Path | None:
             if path.relative_to(PACKAGE).parts[0] in KERNEL_HOMES
         )
     )
+    digest.update(llvm.get_host_cpu_features().flatten().encode())
+    name = f"{llvm.get_host_cpu_name()}-{digest.hexdigest()[:16]}"
     for root in _cache_roots():
         with suppress(OSError):
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Whoever can write to the cache can run code as us.
             if root.stat().st_uid == os.getuid():
-                folder = root / digest.hexdigest()[:16]
+                folder = root / name
                 folder.mkdir(exist_ok=True)
                 tempfile.TemporaryFile(dir=folder).close()
                 return folder

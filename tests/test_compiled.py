@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from ner_features import compiled
+
 SCRIPT = """
 import numpy as np
 from ner_features.text import hashing
@@ -17,3 +19,12 @@ def test_compiling_is_paid_once_with_no_writable_home(tmp_path):
         subprocess.check_output([sys.executable, "-c", SCRIPT], env=os.environ | settings, text=True) for _ in range(2)
     ]
     assert runs == ["0\n", "1\n"]
+
+
+def test_machines_that_share_a_home_keep_their_kernels_apart(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    here = compiled._cache_folder.__wrapped__()
+    monkeypatch.setattr(compiled.llvm, "get_host_cpu_name", lambda: "another")
+    there = compiled._cache_folder.__wrapped__()
+    assert here != there
+    assert there.name.startswith("another-")

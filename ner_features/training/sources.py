@@ -60,8 +60,20 @@ def _download(source: Source) -> Path:
         if zipfile.is_zipfile(file):
             shutil.unpack_archive(file, file.parent, "zip")
         elif tarfile.is_tarfile(file):
-            shutil.unpack_archive(file, file.parent, "tar", filter="data")
+            _unpack_tar(file)
         elif checksum(file) != source.sha256:
             raise UserError(f"{url}: its sha256 is {checksum(file)}, but the recipe expects {source.sha256}.")
         file.parent.rename(folder)
     return folder
+
+
+def _unpack_tar(archive: Path) -> None:
+    """Only plain files, and only into the archive's folder. tarfile's own filter needs Python 3.11.4."""
+    folder = archive.parent.resolve()
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            path = (folder / member.name).resolve()
+            if member.isfile() and path.is_relative_to(folder) and (content := tar.extractfile(member)):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("wb") as copy:
+                    shutil.copyfileobj(content, copy)

@@ -147,8 +147,10 @@ def test_a_download_is_found_in_its_archive_by_checksum(tmp_path, monkeypatch):
         for name in ("one", "two"):
             (tmp_path / name).write_text(name)
             archive.add(tmp_path / name, f"data/{name}")
+        archive.add(tmp_path / "one", "../../../../../escaped")
     source = Source(path="absent", url=(tmp_path / "data.tar.gz").as_uri(), sha256=hashlib.sha256(b"two").hexdigest())
     assert locate(source, []).read_text() == "two"
+    assert not list(tmp_path.rglob("escaped"))
     with pytest.raises(UserError, match="has no file with sha256"):
         locate(source.model_copy(update={"sha256": "0" * 64}), [])
 
