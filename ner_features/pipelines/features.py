@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-import numpy as np
 import pyarrow as pa
 from pyspark.sql.pandas.types import to_arrow_schema
 
@@ -17,7 +16,6 @@ from ner_features.pipelines.run import Run, storage_errors
 from ner_features.pipelines.settings import TagSettings
 from ner_features.pipelines.tag import Location, Nightly, checked_inputs
 from ner_features.pipelines.tasks import Job
-from ner_features.schemas import FOUND
 from ner_features.spark import files, tokens
 from ner_features.spark.runner import SparkRunner
 from ner_features.tagger import Tagged, Tagger
@@ -62,9 +60,7 @@ def features(
 
 
 def _words_only(tagger: Tagger, articles: pa.Table, any_language: bool) -> Tagged:
-    screened = [tagger.screen(reading, any_language) for _, _, reading in tagger.readings(articles)]
-    word_counts, in_language, _ = map(np.concatenate, zip(*screened, strict=True))
-    return Tagged(FOUND.empty_table(), word_counts, in_language)
+    return tagger.count_words(articles)
 
 
 def _row_groups(folder: Folder, part: str) -> int:

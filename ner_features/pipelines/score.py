@@ -27,10 +27,7 @@ from ner_features.pipelines.tasks import Job
 from ner_features.spark import files, tokens
 from ner_features.spark.runner import SparkRunner
 from ner_features.tagger import Tagged, Tagger
-from ner_features.tagger.forest_input import COLUMNS
 from ner_features.tagger.token_table import tag_with_votes
-
-CANDIDATE_COLUMNS = [*tokens.VOTE_KEYS, *COLUMNS]
 
 
 @dataclass(frozen=True)
@@ -75,13 +72,13 @@ def _token_files(folder: Folder, manifest: FeatureManifest) -> tuple[list[str], 
     names, rows, schemas = [], 0, []
     for name in (f"tokens/{entry.base_name}" for entry in folder.entries("tokens") if entry.extension == "parquet"):
         with folder.parquet(name) as file:
-            if missing := {"candidate", *CANDIDATE_COLUMNS} - set(file.schema_arrow.names):
+            if missing := {"candidate", *tokens.CANDIDATE_COLUMNS} - set(file.schema_arrow.names):
                 raise UserError(
                     f"{folder.location}/{name}: no column {', '.join(sorted(missing))}. Run `features` again."
                 )
             names += [name] * bool(file.metadata.num_rows)
             rows += file.metadata.num_rows
-            schemas.append(pa.schema(map(file.schema_arrow.field, CANDIDATE_COLUMNS)))
+            schemas.append(pa.schema(map(file.schema_arrow.field, tokens.CANDIDATE_COLUMNS)))
     if rows != manifest.tokens or not schemas:
         raise UserError(
             f"{folder.location}/tokens: {rows:,} rows of {manifest.tokens:,} are here. Run `features` again."
@@ -102,7 +99,7 @@ def _models(folder: Folder, setup: Setup, writer: Writer, is_new: bool) -> Model
 
 
 def _candidates(folder: Folder, name: str) -> Iterator[pa.Table]:
-    for rows in folder.row_groups(name, ["candidate", *CANDIDATE_COLUMNS]):
+    for rows in folder.row_groups(name, ["candidate", *tokens.CANDIDATE_COLUMNS]):
         yield rows.filter(rows["candidate"])
 
 

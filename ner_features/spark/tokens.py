@@ -16,6 +16,7 @@ from ner_features.tagger.token_table import TOKENS, forest_votes, token_table
 ARTICLE_KEYS = [("article_id", pa.string()), ("revision", pa.string()), ("batch", pa.int32())]
 ANALYSED = pa.schema([*ARTICLE_KEYS, ("tokens", pa.list_(pa.struct(TOKENS)))])
 VOTE_KEYS = ["revision", "batch", "token"]
+CANDIDATE_COLUMNS = [*VOTE_KEYS, *COLUMNS]  # all that `add_votes` reads
 VOTES = [f"vote_{number}" for number in range(CLASSES)]
 VOTED = pa.schema(
     [*ARTICLE_KEYS[1:], *map(TOKENS.field, ["token", *HYPOTHESIS_LABELS]), *((name, pa.float32()) for name in VOTES)]

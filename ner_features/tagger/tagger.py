@@ -98,6 +98,12 @@ class Tagger:
         mentions, word_counts, flags = zip(*parts, strict=True)
         return Tagged(pa.concat_tables(mentions), np.concatenate(word_counts), np.concatenate(flags))
 
+    def count_words(self, articles: pa.Table) -> Tagged:
+        """Each article's words and language, and no mentions."""
+        screened = [self.screen(reading, False) for _, _, reading in self.readings(articles)]
+        word_counts, in_language, _ = map(np.concatenate, zip(*screened, strict=True))
+        return Tagged(FOUND.empty_table(), word_counts, in_language)
+
     def readings(self, articles: pa.Table) -> Iterator[tuple[int, pa.Table, Reading]]:
         """The articles in batches, each with its first row."""
         if "text" not in articles.schema.names:
