@@ -39,10 +39,17 @@ require_environment() {
     echo "$wanted" >"$venv/installed"
 }
 
-options=() master= archives=
+# A property as spark-submit will find it in its files: the last line for it, in the last file that has one.
+property() {
+    cat /dev/null ${property_files[@]+"${property_files[@]}"} 2>/dev/null | tr -d '\r' |
+        sed -n -E "s/^[[:space:]]*$1[[:space:]=:]+(.*[^[:space:]])[[:space:]]*$/\1/p" | tail -n 1 | tr -d '\\' || true
+}
+
+options=() master= archives= own_properties= load_defaults=
 while [[ ${1:-} == -* && $1 != -h && $1 != --help && $1 != --version ]]; do
     case $1 in
-        -v | --verbose | --supervise | --load-spark-defaults) options+=("$1"); shift; continue ;;
+        --load-spark-defaults) load_defaults=1; options+=("$1"); shift; continue ;;
+        -v | --verbose | --supervise) options+=("$1"); shift; continue ;;
         --*=*) name=${1%%=*} value=${1#*=}; shift ;;
         *) (($# > 1)) || fail "$1 needs a value."; name=$1 value=$2; shift 2 ;;
     esac
@@ -50,11 +57,13 @@ while [[ ${1:-} == -* && $1 != -h && $1 != --help && $1 != --version ]]; do
         --master=*) master=$value ;;
         --conf=spark.master=* | -c=spark.master=*) master=${value#*=} ;;
         --archives=*) archives=$value ;;
+        --conf=spark.archives=* | -c=spark.archives=*) archives=${value#*=} ;;
+        --properties-file=*) own_properties=$value; options+=("$name" "$value") ;;
         --deploy-mode=cluster) fail "The driver runs from this checkout, so only --deploy-mode client is possible." ;;
         *) options+=("$name" "$value") ;;
     esac
 done
-master=${master:-local[*]}
+[[ -z $master ]] || options+=(--master "$master")
 
 # Commands that need no Spark, and help, go straight to the installed command.
 job=$here/jobs/${1:-}.py
@@ -72,6 +81,14 @@ if [[ -z ${SPARK_HOME:-} ]]; then
     SPARK_HOME=$("$python" -c 'import importlib.util as u; print(u.find_spec("pyspark").submodule_search_locations[0])')
     export SPARK_HOME
 fi
+
+# Without --master, the cluster's own settings choose it. We need to know it only to ship the environment.
+conf_dir=${SPARK_CONF_DIR:-$SPARK_HOME/conf} property_files=()
+[[ -n $own_properties && -z $load_defaults ]] || property_files+=("$conf_dir/spark-defaults.conf")
+[[ -z $own_properties ]] || property_files+=("$own_properties")
+master=${master:-$(property 'spark\.master')}
+master=${master:-$(set +eu; . "$conf_dir/spark-env.sh" >/dev/null 2>&1; echo "${MASTER:-local}")}
+archives=${archives:-$(property 'spark\.archives')}
 
 # Without a UTF-8 locale, as under cron, Java turns the Greek letters of a path into question marks.
 [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
@@ -94,5 +111,5 @@ if [[ -t 1 ]]; then
     export TTY_COMPATIBLE=1 # spark-submit hides the terminal from the job, which would then draw no bar
 fi
 
-exec "$SPARK_HOME/bin/spark-submit" --master "$master" ${archives:+--archives "$archives"} ${options[@]+"${options[@]}"} \
+exec "$SPARK_HOME/bin/spark-submit" ${archives:+--archives "$archives"} ${options[@]+"${options[@]}"} \
     "$job" "$@" 2> >(trap '' INT TERM; grep --line-buffered -v '^WARNING: Using incubator modules' >&2)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 LOG_LEVEL = "NER_FEATURES_SPARK_LOG"
 INSTALL_JAVA = "Install Java 17 or later (for example `apt install default-jre-headless`), or set JAVA_HOME."
 TASK_ATTEMPTS = 3
+JVM_OVERHEAD_MB, WORKER_MB = 384, 1200
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 # In `tag` the JVM only hands out tasks, so a quick start matters more than peak speed. So too in spark-submit.sh.
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
@@ -58,10 +59,18 @@ def start_context(name: str, master: str | None = None) -> "SparkContext":
         defaults["spark.python.daemon.module"] = "ner_features.spark.daemon"
         if cores := re.fullmatch(r"local(?:\[(\d+|\*)\])?", master):  # by itself, local mode never retries a task
             master = f"local[{cores[1] or 1},{TASK_ATTEMPTS}]"
+    elif not conf.contains("spark.executor.memoryOverheadFactor"):
+        defaults["spark.executor.memoryOverhead"] = memory_overhead(conf)
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
     conf.set("spark.ui.showConsoleProgress", "false")
     return SparkContext(master, conf=conf)
+
+
+def memory_overhead(conf: Any) -> str:
+    """What YARN or Kubernetes must allow an executor beside its heap: a Python worker for each task that it runs."""
+    tasks = int(conf.get("spark.executor.cores", "1")) / float(conf.get("spark.task.cpus", "1"))
+    return f"{JVM_OVERHEAD_MB + WORKER_MB * max(1, int(tasks))}m"
 
 
 def _launch_java(flags: str) -> Any:

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from ner_features.cli import main
 from ner_features.dataset.writing import writing
+from ner_features.spark.session import WORKER_MB, memory_overhead
 from tests.pipelines.archive import Archive, check, content
 from tests.spark.processes import COMMAND, ROOT, SCRIPT, finished, kill, news, running, wait_until
 
@@ -79,3 +80,35 @@ def test_a_job_killed_outright_needs_no_repair(tmp_path):
     archive.run()
     clean.run()
     assert content(archive.output) == content(clean.output)
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "options", "is_cluster"),
+    [
+        ("spark-defaults.conf", "# spark.master local\nspark.master   yarn \r\nspark.archives=mine.zip", [], True),
+        ("spark-env.sh", "export MASTER=spark://127.0.0.1:7077", [], True),
+        ("spark-defaults.conf", "spark.master yarn", ["--master", "local[1]"], False),
+        ("spark-defaults.conf", "spark.master yarn", ["--properties-file", os.devnull], False),
+        ("spark-defaults.conf", "", [], False),
+    ],
+)
+def test_the_script_leaves_the_master_to_the_clusters_own_settings(tmp_path, file, content, options, is_cluster):
+    """A stand-in for Spark prints its arguments, and one for Python packs nothing."""
+    python = f'[[ $1 == -m ]] && echo packed.tar || exec "{sys.executable}" "$@"'
+    for name, script in {"spark-submit": 'echo "$@"', "python": python, "ner-features": ""}.items():
+        (tmp_path / "bin").mkdir(exist_ok=True)
+        (tmp_path / "bin" / name).write_text(f"#!/usr/bin/env bash\n{script}\n")
+        (tmp_path / "bin" / name).chmod(0o755)
+    (tmp_path / "conf").mkdir()
+    (tmp_path / "conf" / file).write_text(content)
+    job = finished(
+        SCRIPT, *options, "tag", "in", "-o", "out", SPARK_HOME=str(tmp_path), NER_FEATURES_VENV=str(tmp_path)
+    )
+    assert ("--master" in job.stdout) == ("--master" in options), job.stdout
+    assert ("packed.tar#environment" in job.stdout) == is_cluster
+    assert ("mine.zip," in job.stdout) == ("mine.zip" in content)
+
+
+def test_an_executor_is_allowed_a_python_worker_for_each_task():
+    assert memory_overhead({}) == f"{384 + WORKER_MB}m"
+    assert memory_overhead({"spark.executor.cores": "8", "spark.task.cpus": "2"}) == f"{384 + 4 * WORKER_MB}m"
