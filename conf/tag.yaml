@@ -8,7 +8,7 @@ input:
   time_zone: null   # the publisher's; by default that of the model's language
   encoding: null    # detected, unless you name one
 
-# true: a known id always means a correction. false: the URL, title or text must agree too, or both articles are kept.
+# true: a known id always means a correction. false: see docs/corrections.md.
 unique_ids: false
 
 # The run ends with exit code 3 if more than this share of the records is rejected.

@@ -1,6 +1,21 @@
 """The Arrow schemas that the parts of the product hand to each other."""
 
+from enum import StrEnum
+
 import pyarrow as pa
+
+
+class Status(StrEnum):
+    """Whether a record may be published."""
+
+    PUBLISHED = "published"
+    WITHDRAWN = "withdrawn"
+    PRIVATE = "private"
+    DRAFT = "draft"
+    SCHEDULED = "scheduled"
+    EMBARGOED = "embargoed"
+    LOST = "lost"  # only in a data set's history: its file was damaged, and it is awaited again
+
 
 # Tokens that came with the input. Offsets are code points into `text`; `pos` is a UD tag, and
 # `morphology` is UD features limited to Case, Gender and Number ("Case=Gen|Gender=Masc|Number=Sing").
@@ -17,7 +32,7 @@ GIVEN_TOKENS = pa.list_(
     )
 )
 
-# What a reader makes of one record. All but `withdrawn`, `input_file` and `position` may be null.
+# What a reader makes of one record. All but `status`, `input_file` and `position` may be null.
 RECORDS = pa.schema(
     [
         ("id", pa.string()),
@@ -31,7 +46,9 @@ RECORDS = pa.schema(
         ("page", pa.int32()),
         ("version", pa.int64()),
         ("updated", pa.timestamp("us", "UTC")),
-        ("withdrawn", pa.bool_()),
+        ("captured", pa.timestamp("us", "UTC")),  # by a crawler, which says nothing of when the page was edited
+        ("status", pa.string()),
+        ("release", pa.timestamp("us", "UTC")),  # the end of its embargo
         ("given_tokens", GIVEN_TOKENS),
         ("input_file", pa.string()),
         ("position", pa.string()),

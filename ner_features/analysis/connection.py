@@ -1,16 +1,21 @@
 """A data set as a DuckDB connection."""
 
+import atexit
 import os
 import re
+import tempfile
+import uuid
+from functools import cache
 from typing import Any
 
 import duckdb
 
 from ner_features.analysis.kinds import IS_NAME
-from ner_features.dataset import TABLES, Dataset
+from ner_features.dataset import TABLES, Dataset, journal
+from ner_features.dataset.manifest import require_upgraded
+from ner_features.dataset.reading import ATTEMPTS, keeps_changing
 from ner_features.errors import UserError
 
-ATTEMPTS = 5
 Row = dict[str, Any]
 
 CO_OCCURRENCE = f"""
@@ -37,6 +42,7 @@ def snapshot(location: str | os.PathLike[str]) -> tuple[Dataset, duckdb.DuckDBPy
     for _ in range(ATTEMPTS):
         dataset = Dataset.open(location)
         dataset.require_finished()
+        require_upgraded(dataset.manifest, str(location))
         try:
             connection = _connect(dataset)
         except (duckdb.Error, OSError) as error:
@@ -49,15 +55,11 @@ def snapshot(location: str | os.PathLike[str]) -> tuple[Dataset, duckdb.DuckDBPy
 
 
 def has_changed(dataset: Dataset) -> bool:
-    return Dataset.open(dataset.folder.location).manifest.generation != dataset.manifest.generation
+    return journal.latest(dataset.folder) != (dataset.manifest, False)
 
 
 def unreadable(dataset: Dataset, error: Exception) -> UserError:
     return UserError(f"{dataset.folder.location}: cannot read the tables: {str(error).splitlines()[0]}")
-
-
-def keeps_changing(location: object) -> UserError:
-    return UserError(f"{location}: a run keeps changing the data set. Try again in a moment.")
 
 
 def rows(connection: duckdb.DuckDBPyConnection, query: str, **parameters: object) -> list[Row]:
@@ -66,8 +68,17 @@ def rows(connection: duckdb.DuckDBPyConnection, query: str, **parameters: object
     return [dict(zip(columns, values, strict=True)) for values in result.fetchall()]
 
 
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """A private folder that lasts as long as the process."""
+    scratch = tempfile.TemporaryDirectory(prefix="ner-features-")
+    atexit.register(scratch.cleanup)
+    return scratch
+
+
 def _connect(dataset: Dataset) -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect()
+    # DuckDB would spill into the working folder, which may be read-only or shared.
+    connection = duckdb.connect(config={"temp_directory": f"{_scratch().name}/{uuid.uuid4().hex}"})
     for table, schema in TABLES.items():
         if not (files := dataset.files(table)):
             raise FileNotFoundError(f"{table}/ has no files.")

@@ -1,7 +1,6 @@
 """Finding entities by a name, however it is typed."""
 
 import io
-import zipfile
 from collections.abc import Sequence
 
 import pyarrow.parquet as pq
@@ -11,7 +10,7 @@ from ner_features.analysis.kinds import GROUPS, IS_NAME
 from ner_features.analysis.patterns import patterns
 from ner_features.analysis.queries import of_types
 from ner_features.analysis.selection import Selection
-from ner_features.dataset.tables import STATE
+from ner_features.dataset.model_store import stored_model
 from ner_features.resources import language_data
 
 
@@ -30,9 +29,8 @@ def load_aliases(selection: Selection) -> None:
         [[name for name, _ in pairs], [alias for _, alias in pairs]],
     )
     if gazetteer_id := selection.dataset.manifest.setup.gazetteer_id:
-        stored = selection.dataset.folder.read_bytes(f"{STATE}/models/gazetteer-{gazetteer_id}.zip")
-        with zipfile.ZipFile(io.BytesIO(stored)) as archive, archive.open("gazetteer.parquet") as file:
-            selection.connection.register("gazetteer", pq.ParquetFile(file).read(["name", "text"]))
+        stored = stored_model(selection.dataset.folder, f"gazetteer-{gazetteer_id}")["gazetteer.parquet"]
+        selection.connection.register("gazetteer", pq.ParquetFile(io.BytesIO(stored)).read(["name", "text"]))
         selection.connection.execute(
             f"INSERT INTO aliases SELECT name, {folded('text')} FROM gazetteer WHERE text <> name"
         )

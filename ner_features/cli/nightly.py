@@ -22,6 +22,7 @@ master_option = click.option(
 @any_language_option
 @click.option("--retag", is_flag=True, help="Tag the stored articles again. Needs no INPUT.")
 @click.option("--allow-mixed", is_flag=True, help="Use other models from now on, and leave the stored articles be.")
+@click.option("--repair", is_flag=True, help="Rebuild a damaged data set from what is left, and read all INPUT again.")
 @click.option("--watch", is_flag=True, help="Keep taking files as they arrive, until SIGTERM or Ctrl-C.")
 @master_option
 def tag(
@@ -34,14 +35,16 @@ def tag(
     any_language: bool | None,
     retag: bool,
     allow_mixed: bool,
+    repair: bool,
     watch: bool,
     master: str | None,
 ) -> None:
     """Tag new and changed articles into a data set.
 
     Each INPUT is a file or a folder of articles. Run it again, as often as you like, to take in what has arrived.
+    With no INPUT, it only upgrades a data set of an earlier release, or does what --retag or --repair asks.
     """
-    if not inputs and (watch or not retag):
+    if watch and not inputs:
         raise click.UsageError("Give at least one INPUT: a file or a folder of articles.")
     if retag and allow_mixed:
         raise click.UsageError("--retag and --allow-mixed are opposites. Give one of them.")
@@ -51,14 +54,16 @@ def tag(
 
     from ner_features.cli import summary
     from ner_features.config import load_settings
-    from ner_features.dataset.publishing import RunFailed
+    from ner_features.errors import RunFailed
     from ner_features.pipelines import tag as pipeline
     from ner_features.pipelines.models import Choice
     from ner_features.pipelines.settings import TagSettings
+    from ner_features.pipelines.watch import Outage
+    from ner_features.pipelines.watch import watch as keep_tagging
     from ner_features.spark.runner import SparkRunner
 
     settings = load_settings(config, TagSettings) if config else None
-    choice = Choice(model, gazetteer, topics, any_language, retag, allow_mixed)
+    choice = Choice(model, gazetteer, topics, any_language, retag, allow_mixed, repair)
     with summary.progress() as progress, SparkRunner("tag", master, progress) as runner:
         if stop is None:
             run = pipeline.tag(inputs, output, runner, choice, settings)
@@ -67,8 +72,11 @@ def tag(
                 raise click.exceptions.Exit(TOO_MANY_REJECTS)
             return
         try:
-            for run in pipeline.watch(inputs, output, runner, stop, choice, settings):
-                summary.print_run(run)
+            for event in keep_tagging(inputs, output, runner, stop, choice, settings):
+                if isinstance(event, Outage):
+                    click.echo(f"{event.cause.rstrip('.')}. Trying again in {event.seconds:.0f} s.", err=True)
+                else:
+                    summary.print_run(event)
         except RunFailed:
             if not stop.wait(1):  # the signal may have reached Spark's processes too
                 raise
@@ -78,9 +86,9 @@ def tag(
 @click.command()
 @click.argument("dataset")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@click.option("-n", "--rows", default=10, show_default=True, type=click.IntRange(0), help="Runs and rejects to list.")
+@click.option("-n", "--rows", default=10, show_default=True, type=click.IntRange(0), help="Rows in each list.")
 def status(dataset: str, as_json: bool, rows: int) -> None:
-    """Show what a data set holds, its latest runs and its rejects."""
+    """Show what a data set holds, its latest runs and changes, and what was not taken."""
     import orjson
 
     from ner_features.cli import summary

@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from ner_features.dataset import TABLES, sums
+from ner_features.dataset.manifest import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from ner_features.pipelines.run import Run
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 LINE_SECONDS = 10
 HEADINGS = {"PERSON": "People", "ORG": "Organisations", "GPE": "Countries, cities", "LOC": "Other places"}
+LOST = "each is taken again when its input is read"
 UNFINISHED = "A run has not finished publishing, so some rows may be absent. If none is running, run `tag` again."
 
 
@@ -73,10 +75,13 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
     reading = {
         "Files": f"{counts['files_read']:,} new or changed" + _more(some(files_skipped="skipped")),
         "Records": f"{counts['records_read']:,} read = {counts['taken']:,} taken + "
-        f"{counts['unchanged']:,} unchanged or superseded + {counts['rejected']:,} rejected",
+        f"{counts['unchanged']:,} unchanged or superseded + {counts['rejected']:,} rejected"
+        + _more(some(set_aside="more set aside")),
     }
     tagging = {
         "Articles": some(added="new", corrected="corrected", withdrawn="withdrawn", retagged="tagged again"),
+        "Upgraded": f"to format version {FORMAT_VERSION}" if counts["upgraded"] else "",
+        "Lost": f"{_some(counts['lost'], 'article')} in damaged files; {LOST}" if counts["lost"] else "",
         "Found": f"{_some(counts[f'{unit}s'], unit)} in {_some(counts['words'], 'word')}",
         "To note": some(
             other_language="not in the model's language",
@@ -84,7 +89,7 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
             id_collisions="kept under a longer id, as another article has theirs",
         ),
     }
-    _rows(reading | tagging if counts["files_read"] else tagging)
+    _rows(reading | tagging if counts["files_read"] or counts["records_read"] else tagging)
     if run.outcome.gains and (top := sums.leaders(pa.concat_tables(run.outcome.gains), 5)):
         click.echo()
         _rows(
@@ -94,6 +99,7 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
             }
         )
     _problems("Rejected", run.examples["rejects"], counts["rejected"], "rejects")
+    _problems("Set aside", run.examples["set_aside"], counts["set_aside"], "skipped")
     _problems("Skipped", run.examples["skipped"], counts["files_skipped"], "skipped")
     click.echo(f"\nTables are in {run.location}: {', '.join(tables)}.")
     if alarm and run.needs_attention:
@@ -137,7 +143,11 @@ def print_status(facts: dict[str, Any]) -> None:
             seconds = (run["finished"] - run["started"]).total_seconds()
             cells = "".join(f"{run[name]:>14,}" for name in columns)
             click.echo(f"  {run['started']:%Y-%m-%d %H:%M:%S}{seconds:>9.1f}{cells}")
+    if facts["changes"]:
+        click.echo("\nLatest changes:")
+        _lines(f"{row['article_id']}: {row['change']} by {row['new_file']} ({row['rule']})" for row in facts["changes"])
     _problems("Rejected", facts["rejects"], facts["rejected"], "rejects")
+    _problems("Set aside", facts["set_aside"], facts["records_set_aside"], "skipped")
     _problems("Skipped", facts["skipped"], facts["files_skipped"], "skipped")
 
 

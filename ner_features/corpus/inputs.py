@@ -12,7 +12,7 @@ from ner_features.corpus.local_files import walk
 from ner_features.corpus.streams import GLANCE_BYTES, open_buffered
 from ner_features.corpus.tables.json_values import LINES_SUFFIXES
 from ner_features.corpus.xml.claims import Claims
-from ner_features.errors import UserError
+from ner_features.errors import StorageFailed, UserError
 from ner_features.storage import resolve
 
 SPLITTABLE = (*LINES_SUFFIXES, ".json", ".parquet")
@@ -54,7 +54,7 @@ def files_at(location: str) -> list[InputFile]:
             return [InputFile(*file) for file in walk(path, may_hold_input)]
         entries = [top] if top.is_file else filesystem.get_file_info(fs.FileSelector(path, recursive=True))
     except OSError as error:
-        raise UserError(f"{location}: cannot be listed: {error}") from error
+        raise StorageFailed(f"{location}: cannot be listed: {error}") from error
     return [
         InputFile(uri_of(entry.path, location), entry.size, entry.mtime_ns or 0)
         for entry in entries

@@ -1,6 +1,6 @@
 """What a reader yields, and what it raises."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +25,15 @@ class Skipped:
     reason: str
 
 
-Item = Record | Refusal | Skipped
+@dataclass(frozen=True)
+class SetAside:
+    """A record that is well formed, but is no article: a crawl's error page, or a capture that was cut short."""
+
+    position: str
+    reason: str
+
+
+Item = Record | Refusal | Skipped | SetAside
 
 WHOLE_FILE = "file"
 # Begins a GUID that is made from the text, and so does not outlast an edit.
@@ -60,6 +68,24 @@ def refusing_errors(items: Iterator[Item]) -> Iterator[Item]:
     except Exception as error:
         # Each parsing library has its own ways to fail on damaged content.
         yield Refusal(WHOLE_FILE, f"cannot be read to its end: {type(error).__name__}: {str(error)[:300]}")
+
+
+def unexpected(position: str, error: Exception) -> Refusal:
+    """The refusal of a record on which our code failed. A failure of the machine or the storage is raised again."""
+    if isinstance(error, MemoryError | OSError | Unreachable):
+        raise error
+    return Refusal(position, f"cannot be taken: {type(error).__name__}: {str(error)[:300]}")
+
+
+def guarded(position: str, read: Callable[..., Item | None], *arguments: Any) -> Item | None:
+    """What `read` makes of one record, with its position. If that fails, the file's other records are still read."""
+    try:
+        item = read(*arguments)
+    except BadInput:
+        raise
+    except Exception as error:
+        return unexpected(position, error)
+    return item | {"position": position} if isinstance(item, dict) else item
 
 
 def too_long(position: str, article_chars: int) -> Refusal:

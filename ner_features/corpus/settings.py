@@ -10,7 +10,7 @@ from ner_features.config import Settings
 
 FieldName = Literal[
     "id", "guid", "url", "source", "section", "title", "text", "published", "page", "version", "updated", "withdrawn",
-    "status",
+    "status", "visibility", "draft", "private", "embargo", "http_status",
 ]  # fmt: skip
 
 

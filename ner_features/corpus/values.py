@@ -47,6 +47,8 @@ def as_mark(value: Any) -> str | None:
 
 def as_prose(value: Any) -> str | None:
     """A title or text, unchanged. A list of strings is its paragraphs. None for what is not text."""
+    if type(value) is str:
+        return value
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
         return "\n".join(value)
     if isinstance(value, dict):

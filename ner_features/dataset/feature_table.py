@@ -13,13 +13,22 @@ from ner_features.config import Settings
 from ner_features.dataset import journal, locks
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.manifest import FORMAT_VERSION, Part, Setup, parse_manifest
-from ner_features.dataset.tables import FEATURES_MARK, HISTORY_FOLDER, INDEX_FOLDER, LEDGER_FOLDER, STATE
-from ner_features.dataset.writing import MODELS, require_ours
+from ner_features.dataset.tables import (
+    EMBARGO_FOLDER,
+    FEATURES_MARK,
+    HISTORY_FOLDER,
+    INDEX_FOLDER,
+    LEDGER_FOLDER,
+    MODELS_FOLDER,
+    STATE,
+)
+from ner_features.dataset.writing import require_ours
 from ner_features.errors import UserError
 
 MANIFEST = "manifest.json"
 DRAFT = f"{STATE}/draft"
-KEPT = ("tokens", "articles", "rejects", "skipped", INDEX_FOLDER, HISTORY_FOLDER, LEDGER_FOLDER, MODELS)
+KEPT = ("tokens", "articles", "rejects", "skipped", "changes")
+KEPT_STATE = (INDEX_FOLDER, HISTORY_FOLDER, LEDGER_FOLDER, EMBARGO_FOLDER, MODELS_FOLDER)
 
 
 class FeatureManifest(Settings):
@@ -38,7 +47,10 @@ def open_features(location: str | os.PathLike[str]) -> tuple[Folder, FeatureMani
         raise UserError(f"{location}: {problem}. Give the folder that `features -o` wrote.")
     if not folder.exists(MANIFEST):
         raise UserError(f"{location}: `features` did not finish. Run it again.")
-    return folder, parse_manifest(folder.read_bytes(MANIFEST), folder.location, FeatureManifest)
+    manifest = parse_manifest(folder.read_bytes(MANIFEST), f"{folder.location}/{MANIFEST}", FeatureManifest)
+    if manifest.format_version < FORMAT_VERSION:
+        raise UserError(f"{location}: an earlier release wrote this feature table. Run `features` again.")
+    return folder, manifest
 
 
 @contextmanager
@@ -62,7 +74,7 @@ def install(folder: Folder, manifest: FeatureManifest) -> None:
     """Put the draft in the place of the last feature table."""
     folder.write_bytes(f"{DRAFT}/{MANIFEST}", manifest.model_dump_json(indent=2).encode())
     folder.delete(MANIFEST)
-    for name in KEPT:
+    for name in (*KEPT, *KEPT_STATE):
         folder.delete_tree(name)
         folder.make(name)
         for entry in folder.entries(f"{DRAFT}/{name}"):

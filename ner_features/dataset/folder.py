@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 from pyarrow import fs
 
 from ner_features import storage
-from ner_features.dataset.tables import parquet_writer
+from ner_features.dataset.tables import SCHEMAS, parquet_writer
+from ner_features.errors import Damaged
 
 _resolve = cache(storage.resolve)
 ROW_GROUP_ROWS = 65_536
@@ -67,11 +68,21 @@ class Folder:
     @contextmanager
     def parquet(self, name: str) -> Iterator[pq.ParquetFile]:
         with self.filesystem.open_input_file(self.path(name)) as source:
-            yield pq.ParquetFile(source, pre_buffer=not self.is_local)
+            try:
+                file = pq.ParquetFile(source, pre_buffer=not self.is_local)
+            except pa.ArrowInvalid as error:
+                raise Damaged(self.location, name, "is damaged") from error
+            yield file
 
     def read_table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         with self.parquet(name) as file:
             return file.read(columns, use_threads=False)
+
+    def read_all(self, table: str, columns: list[str] | None = None) -> pa.Table:
+        """A whole table in memory."""
+        schema = SCHEMAS[table]
+        tables = [self.read_table(name, columns) for name in self.parquet_files(table)]
+        return pa.concat_tables([schema.empty_table().select(columns or schema.names), *tables])
 
     def row_groups(self, name: str, columns: list[str] | None = None) -> Iterator[pa.Table]:
         with self.parquet(name) as file:

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ner_features.dataset import days
 from ner_features.dataset.manifest import Part
@@ -11,6 +12,7 @@ from ner_features.dataset.parts import PartWriter
 from ner_features.dataset.staging import Staging, new_name
 from ner_features.dataset.tables import (
     ARRIVALS,
+    EMBARGO_FOLDER,
     FINGERPRINTS,
     INDEX_FOLDER,
     MENTIONS,
@@ -21,7 +23,9 @@ from ner_features.dataset.tables import (
     conform,
 )
 
+LOGS = ("arrivals", "rejects", "skipped", EMBARGO_FOLDER)
 LOG_BYTES = 16 << 20
+MOST_INHERITED_BYTES = 1 << 28  # an Arrow array of strings holds 2 GB, and several batches are joined
 
 
 @dataclass
@@ -29,8 +33,8 @@ class Staged:
     """What a task hands back to the driver: names and counts, never rows."""
 
     parts: list[Part] = field(default_factory=list)
-    changes: list[days.Change] = field(default_factory=list)
-    files: dict[str, list[str]] = field(default_factory=lambda: {"arrivals": [], "rejects": [], "skipped": []})
+    tallies: list[days.TallyFile] = field(default_factory=list)
+    files: dict[str, list[str]] = field(default_factory=lambda: {table: [] for table in LOGS})
     counts: Counter[str] = field(default_factory=Counter)
     incomplete: set[str] = field(default_factory=set)  # input files of which something was refused or skipped
     unreadable: set[str] = field(default_factory=set)  # input files to try again whether or not they change
@@ -38,17 +42,23 @@ class Staged:
 
 def mentions_of(articles: pa.Table, found: pa.Table) -> pa.Table:
     """MENTIONS from the tagger's FOUND."""
+    for name in ("article_id", "source"):
+        if (pc.sum(pc.binary_length(articles[name]).take(found["row"])).as_py() or 0) > MOST_INHERITED_BYTES:
+            raise ValueError(f"{len(found):,} mentions are too many to repeat so long a value of {name}")
     inherited = ["article_id", "revision", "published", "source", "text_hash"]
     return conform(MENTIONS, found, **{name: articles[name].take(found["row"]) for name in inherited})
 
 
 class Intake:
+    """One task's staged output. Call `close` for what the driver needs to know of it."""
+
     def __init__(self, staging: Staging, part_bytes: int) -> None:
         staging.require_visible()
         self.staging = staging
         self.part_bytes = part_bytes
         self.staged = Staged()
         self.tally = days.Tally(staging)
+        self.revisions: set[int] = set()  # of the articles stored so far
         self.writer: PartWriter | None = None
         self.waiting: dict[str, list[pa.Table]] = {table: [] for table in self.staged.files}
         self.waiting_bytes: Counter[str] = Counter()
@@ -59,6 +69,7 @@ class Intake:
         writer.write("articles", articles)
         writer.write("mentions", mentions)
         writer.write(INDEX_FOLDER, fingerprints.select(FINGERPRINTS.names))
+        self.revisions.update(fingerprints["revision"].to_pylist())
         self.tally.add(articles, mentions)
         if writer.counts["size"] >= self.part_bytes * 3 // 2:
             self._close_part()
@@ -69,24 +80,31 @@ class Intake:
         self.staged.counts["records_read"] += len(arrivals)
         self._log("arrivals", arrivals)
 
-    def reject(self, inbox_file: pa.Array, refusals: pa.Table) -> None:
-        self.staged.counts.update(records_read=len(refusals), rejected=len(refusals))
-        self._log("rejects", self._attributed(REJECTS, inbox_file, refusals))
+    def hold(self, embargoed: pa.Table) -> None:
+        self._log(EMBARGO_FOLDER, embargoed)
 
-    def skip(self, inbox_file: pa.Array, skipped: pa.Table) -> None:
-        self.staged.counts["files_skipped"] += len(skipped)
-        self._log("skipped", self._attributed(SKIPPED, inbox_file, skipped))
+    def reject(self, inbox_file: str, refusals: pa.Table) -> None:
+        if refusals:
+            self.staged.counts.update(records_read=len(refusals), rejected=len(refusals))
+            self._log("rejects", self._attributed(REJECTS, inbox_file, refusals))
+
+    def skip(self, inbox_file: str, skipped: pa.Table) -> None:
+        if skipped:
+            files = skipped["position"].null_count
+            self.staged.counts.update(files_skipped=files, set_aside=len(skipped) - files)
+            self._log("skipped", self._attributed(SKIPPED, inbox_file, skipped))
 
     def close(self) -> Staged:
         self._close_part()
         for table in self.waiting:
             self._flush(table)
-        self.staged.changes = self.tally.close()
+        self.staged.tallies = self.tally.close()
         return self.staged
 
-    def _attributed(self, schema: pa.Schema, inbox_file: pa.Array, rows: pa.Table) -> pa.Table:
-        self.staged.incomplete.update(inbox_file.unique().to_pylist())
-        return conform(schema, rows, run_id=pa.repeat(self.staging.run_id, len(rows)), inbox_file=inbox_file)
+    def _attributed(self, schema: pa.Schema, inbox_file: str, rows: pa.Table) -> pa.Table:
+        self.staged.incomplete.add(inbox_file)
+        run_id = pa.repeat(self.staging.run_id, len(rows))
+        return conform(schema, rows, run_id=run_id, inbox_file=pa.repeat(inbox_file, len(rows)))
 
     def _close_part(self) -> None:
         if self.writer is not None:

@@ -18,6 +18,7 @@ from ner_features.errors import UserError
 LOCK = f"{STATE}/lock"
 LEASES = f"{STATE}/leases"
 LEASE_SECONDS = 60.0
+HOLDING = b"\nholding"  # ends the lease of a writer that saw no other
 
 Check = Callable[[], None]
 
@@ -73,6 +74,7 @@ class Lease:
     """A lock for stores that list what was just written, as S3 and HDFS do.
 
     Each writer puts down a file of its own and then looks for others, so of two writers at least one sees the other.
+    If both are still looking, the one with the lesser name goes on.
     A live writer keeps renewing its file. Ages are read from the store's clock alone.
     """
 
@@ -92,6 +94,7 @@ class Lease:
         keeper.start()
         try:
             self._outlast_others()
+            self.holder += HOLDING
             yield self.check
         finally:
             self.released.set()
@@ -121,7 +124,7 @@ class Lease:
                 self._renew()
 
     def _outlast_others(self) -> None:
-        """Watch each other lease until it is renewed, which refuses us, or until it expires."""
+        """Watch each other lease until it expires or is given up. One that is renewed, and outranks us, refuses us."""
         first_seen: dict[str, int] = {}
         while True:
             self.check()
@@ -134,5 +137,7 @@ class Lease:
                     self.folder.delete(name)
                 elif first_seen.setdefault(name, moment) != moment:
                     with suppress(FileNotFoundError):
-                        raise _busy(self.folder, self.folder.read_bytes(name).decode(errors="replace"))
+                        other = self.folder.read_bytes(name)
+                        if other.endswith(HOLDING) or name < self.name:
+                            raise _busy(self.folder, other.removesuffix(HOLDING).decode(errors="replace"))
             time.sleep(self.seconds / 60)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from ner_features.config import S, Settings
 from ner_features.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Setup(Settings):
@@ -47,6 +47,7 @@ class Manifest(Settings):
     settings: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
     parts: tuple[Part, ...] = ()
     day_ranges: tuple[DayRange, ...] = ()
+    files: dict[str, int] = {}  # noqa: RUF012 (every file of the data set, and its size)
     # The journal: the steps that lead to this state from the one before.
     remove: tuple[str, ...] = ()
     add: tuple[tuple[str, str], ...] = ()
@@ -55,11 +56,19 @@ class Manifest(Settings):
 def parse_manifest(content: bytes, place: str, kind: type[S]) -> S:
     try:
         fields = orjson.loads(content)
-        if (version := fields["format_version"]) != FORMAT_VERSION:
+        if (version := fields["format_version"]) > FORMAT_VERSION:
             raise UserError(
-                f"{place}: this folder has format version {version}, and this ner-features knows version "
+                f"{place}: its folder has format version {version}, and this ner-features reads up to "
                 f"{FORMAT_VERSION}. Install the release that wrote it."
             )
         return kind.model_validate(fields)
     except (orjson.JSONDecodeError, KeyError, TypeError, ValidationError) as error:
-        raise UserError(f"{place}: its manifest is damaged. Restore it from a backup.") from error
+        raise UserError(f"{place}: this manifest is damaged. Restore it from a backup.") from error
+
+
+def require_upgraded(manifest: Manifest, location: str) -> None:
+    if manifest.format_version < FORMAT_VERSION:
+        raise UserError(
+            f"{location}: an earlier release wrote this data set. The next nightly run upgrades it; to do that now, "
+            f"run: ner-features tag -o {location}"
+        )

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ner_features.dataset import days
-from ner_features.dataset.fingerprints import revision_text
+from ner_features.dataset.fingerprints import hashes_of, revision_text
 from ner_features.dataset.manifest import Part
 from ner_features.dataset.staging import Staging, new_name, published
-from ner_features.dataset.tables import ARTICLES, FINGERPRINTS, INDEX_FOLDER, MENTIONS, concat
+from ner_features.dataset.tables import ARTICLES, FINGERPRINTS, INDEX_FOLDER, MENTIONS, concat, conform
 
 PART_TABLES = {"articles": ARTICLES, "mentions": MENTIONS, INDEX_FOLDER: FINGERPRINTS}
 GROUP_BYTES = {"articles": 4 << 20, "mentions": 8 << 20, INDEX_FOLDER: 1 << 20}
@@ -60,16 +61,21 @@ def counts_of(articles: pa.Table) -> dict[str, int]:
     }
 
 
+class NewId(NamedTuple):
+    article_id: str
+    article: int  # as in FINGERPRINTS
+
+
 @dataclass
 class Edit:
     """What must change in a part. Within a part, a revision names one article."""
 
     drop: set[int] = field(default_factory=set)
-    rename: dict[int, str] = field(default_factory=dict)
+    rename: dict[int, NewId] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Source:
+class EditedPart:
     part: Part
     staged: bool
     edit: Edit
@@ -85,11 +91,11 @@ class Source:
 @dataclass
 class Rewritten:
     part: Part | None
-    changes: list[days.Change]
+    tallies: list[days.TallyFile]
     unstaged: Counter[str]  # counts of rows that were staged in this run and are now left out
 
 
-def rewrite(staging: Staging, sources: list[Source]) -> Rewritten:
+def rewrite(staging: Staging, sources: list[EditedPart]) -> Rewritten:
     """Make one part of `sources`, edited."""
     writer = PartWriter(staging)
     subtracted = days.Tally(staging, sign=-1)
@@ -109,36 +115,40 @@ def rewrite(staging: Staging, sources: list[Source]) -> Rewritten:
     return Rewritten(part if part.articles else None, subtracted.close(), unstaged)
 
 
-def _edited(staging: Staging, source: Source, table: str) -> Iterator[tuple[pa.Table, pa.Table]]:
+def _edited(staging: Staging, source: EditedPart, table: str) -> Iterator[tuple[pa.Table, pa.Table]]:
     """A part's file as pairs of rows kept and rows dropped."""
     spell: Callable[[int], int | str] = int if table == INDEX_FOLDER else revision_text
     kind = PART_TABLES[table].field("revision").type
     drop = pa.array(map(spell, source.edit.drop), kind)
     renamed = pa.array(map(spell, source.edit.rename), kind)
-    new_ids = pa.array(source.edit.rename.values(), pa.string())
+    new_ids = source.edit.rename.values()
+    new_values = {
+        "article_id": pa.array([one.article_id for one in new_ids], pa.string()),
+        "article": pa.array([one.article for one in new_ids], pa.uint64()),
+        "name": hashes_of(one.article_id.encode() for one in new_ids),
+    }
+    columns = list(new_values) if table == INDEX_FOLDER else ["article_id"]
     for rows in staging.folder.row_groups(source.file(staging, table)):
         if renamed:
-            ids = pc.coalesce(new_ids.take(pc.index_in(rows["revision"], renamed)), rows["article_id"])
-            rows = rows.set_column(rows.schema.get_field_index("article_id"), "article_id", ids)
+            places = pc.index_in(rows["revision"], renamed)
+            changed = {name: pc.coalesce(new_values[name].take(places), rows[name]) for name in columns}
+            rows = conform(rows.schema, rows, **changed)
         is_dropped = pc.is_in(rows["revision"], drop)
         left_out = rows.filter(is_dropped)
         yield rows.filter(pc.invert(is_dropped)) if left_out else rows, left_out
 
 
-def plan_rewrites(sources: list[Source], part_bytes: int, most_small: int) -> list[list[Source]]:
+def plan_rewrites(sources: list[EditedPart], part_bytes: int, most_small: int) -> list[list[EditedPart]]:
     """The groups of parts to rewrite as one: those with edits, and the small ones once there are many."""
     small = [source for source in sources if source.size_after < part_bytes // 4]
     merged = {source.part.name for source in small} if len(small) > most_small else set()
-    groups: list[list[Source]] = []
+    alone = [[one] for one in sources if (one.edit.drop or one.edit.rename) and one.part.name not in merged]
+    groups: list[list[EditedPart]] = []
     room = 0
-    for source in sources:
-        edited = bool(source.edit.drop or source.edit.rename)
-        if edited and source.part.name not in merged:
-            groups.insert(0, [source])
-        elif source.part.name in merged:
-            if room <= 0:
-                groups.append([])
-                room = part_bytes // 2
-            groups[-1].append(source)
-            room -= source.size_after
-    return groups
+    for source in small if merged else ():
+        if room <= 0:
+            groups.append([])
+            room = part_bytes // 2
+        groups[-1].append(source)
+        room -= source.size_after
+    return alone + groups

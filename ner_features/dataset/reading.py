@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from ner_features.dataset import journal
+from ner_features.dataset import damage, journal
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.manifest import Manifest
-from ner_features.dataset.tables import SCHEMAS
-from ner_features.errors import UserError
+from ner_features.errors import Damaged, StorageFailed, UserError
 
 PATIENCE_SECONDS = 2.0
+ATTEMPTS = 5
 
 
 @dataclass
@@ -23,15 +23,19 @@ class Dataset:
 
     @classmethod
     def open(cls, location: str | os.PathLike[str]) -> "Dataset":
+        """Raises `Damaged` unless the files are those of the manifest."""
         folder = Folder(location)
         try:
-            manifest, unfinished = journal.latest(folder)
-            if manifest is None:
-                problem = "not a ner-features data set" if folder.exists("") else "no such folder"
-                raise UserError(f"{location}: {problem}. Give the folder that `tag -o` wrote.")
+            for _ in range(ATTEMPTS):
+                manifest, unfinished = journal.latest(folder)
+                if manifest is None:
+                    problem = "not a ner-features data set" if folder.exists("") else "no such folder"
+                    raise UserError(f"{location}: {problem}. Give the folder that `tag -o` wrote.")
+                if unfinished or _is_whole(folder, manifest):
+                    return cls(folder, manifest, unfinished)
         except OSError as error:
-            raise UserError(f"{location}: {error}") from error
-        return cls(folder, manifest, unfinished)
+            raise StorageFailed(f"{location}: {error}") from error
+        raise keeps_changing(location)
 
     def require_finished(self) -> None:
         """Give a live run a moment to finish publishing; refuse tables that a killed one left short of rows."""
@@ -51,7 +55,19 @@ class Dataset:
         return [self.folder.path(name) for name in self.folder.parquet_files(table)]
 
     def read(self, table: str, columns: list[str] | None = None) -> pa.Table:
-        """A whole table in memory."""
-        schema = SCHEMAS[table]
-        tables = [self.folder.read_table(name, columns) for name in self.folder.parquet_files(table)]
-        return pa.concat_tables([schema.empty_table().select(columns or schema.names), *tables])
+        return self.folder.read_all(table, columns)
+
+
+def keeps_changing(location: object) -> UserError:
+    return UserError(f"{location}: a run keeps changing the data set. Try again in a moment.")
+
+
+def _is_whole(folder: Folder, manifest: Manifest) -> bool:
+    """False where the files differ because a run published while we looked."""
+    try:
+        damage.require_whole(folder, manifest)
+    except (Damaged, FileNotFoundError):
+        if journal.latest(folder) == (manifest, False):
+            raise
+        return False
+    return True

@@ -1,193 +1,87 @@
-"""Deciding, from fingerprints alone, which of a night's records stand and which stored articles go."""
+"""Deciding, from fingerprints alone, which of a night's records stand and which stored articles go.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
-from itertools import groupby
-from operator import attrgetter
+Nearly every record is plainly new or plainly unchanged, which arrays show. Only the others are settled one by one.
+"""
+
+from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ner_features.dataset import index
+from ner_features.dataset.deliveries import Deliveries
+from ner_features.dataset.fingerprints import fingerprints_in
 from ner_features.dataset.folder import Folder
-from ner_features.dataset.identity import AmbiguousWithdrawal, Article, Family, Print, is_edit_of
+from ner_features.dataset.index import EXACT_LINKS, RECURRING_LINKS, among
 from ner_features.dataset.manifest import Part
-from ner_features.dataset.parts import Edit
-from ner_features.dataset.staging import published
-from ner_features.dataset.tables import ARRIVALS, HISTORY_FOLDER, INDEX_FOLDER, concat, conform
+from ner_features.dataset.settling import Decision, Settlement
+from ner_features.dataset.tables import ARRIVALS, concat
+from ner_features.schemas import Status
 
-SCAN_THREADS = 8
-
-
-@dataclass
-class Decision:
-    edits: dict[str, Edit] = field(default_factory=lambda: defaultdict(Edit))  # by part, staged or published
-    history: list[Print] = field(default_factory=list)  # replaced, withdrawn and beaten records
-    refused: list[tuple[Print, str]] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
+LINKS = (*EXACT_LINKS, *RECURRING_LINKS, "name", "article")
+ORDERING = ("version", "updated", "captured")
+OUTLINE = [*LINKS, *ORDERING, "wording", "day", "status", "input_file", "part"]
 
 
-def among(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
-    """`np.isin` for a sorted array, which is not sorted again at each call."""
-    if not len(ordered):
-        return np.zeros(len(values), bool)
-    return np.asarray(ordered[np.searchsorted(ordered, values) % len(ordered)] == values)
+def resolve(folder: Folder, parts: Sequence[Part], arrivals: list[str], reread: set[str], unique_ids: bool) -> Decision:
+    """`arrivals` are staged files in the order of delivery, and `reread` the input files that were read before."""
+    outlines = [folder.read_table(name, OUTLINE) for name in arrivals]
+    night = concat(ARRIVALS.empty_table().select(OUTLINE).schema, outlines)
+    stored, taken_names = index.related(folder, parts, night, unique_ids)
+    groups = index.linked_groups(np.concatenate([_links(stored), _links(night)]))
+    stored_groups, night_groups = groups[: len(stored)], groups[len(stored) :]
 
+    is_published = pc.equal(night["status"], Status.PUBLISHED).to_numpy()
+    is_alone = np.bincount(groups)[night_groups] == 1
+    is_new = is_published & is_alone & ~among(night["name"].to_numpy(), taken_names)
+    is_unchanged = is_published & _stands_as_it_is(night, stored)
+    contested = np.unique(night_groups[~is_new & ~is_unchanged])
 
-def known_revisions(folder: Folder, parts: Sequence[Part], files: Sequence[int], sizes: Sequence[int]) -> np.ndarray:
-    """The sorted revisions of stored articles that these files probably repeat: their own, or a copy's."""
-    own, same_size = np.unique(np.array(files, np.uint64)), np.unique(np.array(sizes, np.int64))
+    wanted = np.split(among(night_groups, contested), np.cumsum([len(outline) for outline in outlines])[:-1])
+    records = concat(ARRIVALS, [index.read_rows(folder, *one) for one in zip(arrivals, wanted, strict=False)])
+    resent = reread | set(pc.unique(night["input_file"].filter(is_unchanged)).to_pylist())
 
-    def of_part(part: Part) -> np.ndarray:
-        rows = folder.read_table(published(part.name, INDEX_FOLDER), ["revision", "file", "file_size"])
-        likely = among(rows["file"].to_numpy(), own) | among(rows["file_size"].to_numpy(), same_size)
-        return np.asarray(rows["revision"].to_numpy()[likely])
+    decision, taken = Decision(), set(taken_names.tolist())
+    old_rows, old_sizes = _by_group(stored, stored_groups, contested)
+    new_rows, new_sizes = _by_group(records, night_groups[among(night_groups, contested)], contested)
+    old, new = fingerprints_in(old_rows), fingerprints_in(new_rows)
+    for old_size, new_size in zip(old_sizes, new_sizes, strict=True):
+        deliveries = Deliveries(list(islice(new, new_size)), resent)
+        Settlement(deliveries, unique_ids, taken, decision).settle(list(islice(old, old_size)))
 
-    with ThreadPoolExecutor(SCAN_THREADS) as pool:
-        return np.unique(np.concatenate([np.zeros(0, np.uint64), *pool.map(of_part, parts)]))
-
-
-def resolve(folder: Folder, parts: Sequence[Part], arrivals: list[str], reread: set[int], unique_ids: bool) -> Decision:
-    """`arrivals` are staged files in the order of delivery; `reread` the hashes of input files read before."""
-    columns = ["family", "revision", "withdrawn", "file", "place", "url", "guid"]
-    night = pa.concat_tables(
-        [ARRIVALS.empty_table().select(columns), *(folder.read_table(name, columns) for name in arrivals)]
-    )
-    index = {published(part.name, INDEX_FOLDER): part.name for part in parts}
-    earlier = {**dict.fromkeys(folder.parquet_files(HISTORY_FOLDER)), **index}
-    homes = _homes_of_withdrawals(folder, night, {**earlier, **dict.fromkeys(arrivals)})
-    night = _rehomed(night, homes)
-    family = night["family"].to_numpy()
-    families, sizes = np.unique(family, return_counts=True)
-    stored = _select(folder, earlier, "family", families)
-
-    # A record alone with its id, as nearly all are, is simply a new article.
-    contested = np.unique(
-        np.concatenate([families[sizes > 1], stored["family"].to_numpy(), family[night["withdrawn"].to_numpy()]])
-    )
-    decision = Decision()
-    decision.counts["added"] = len(families) - len(contested)
-
-    standing = np.sort(stored.filter(stored["part"].is_valid())["revision"].to_numpy())
-    redelivered = reread | set(night["file"].to_numpy()[among(night["revision"].to_numpy(), standing)].tolist())
-    wanted = np.union1d(contested, np.array(list(homes), np.uint64))
-    arrived = _rehomed(_select(folder, dict.fromkeys(arrivals), "family", wanted), homes)
-    rows = pa.concat_tables([stored, arrived.filter(among(arrived["family"].to_numpy(), contested))])
-    for _, members in groupby(_prints(rows, pc.sort_indices(rows["family"])), attrgetter("family")):
-        _settle(list(members), Family(unique_ids), redelivered, decision)
-
-    from_reread = among(night["file"].to_numpy(), np.array(sorted(reread), np.uint64))
-    places = night["place"].to_numpy()[from_reread & ~among(family, contested)]
-    _replace_edited(folder, index, arrivals, np.unique(places[places != 0]), families, decision)
+    decision.counts["added"] += int(is_new.sum())
+    _drop_unkept(night.select(["part", "revision"]).filter(~is_new), decision)
     return decision
 
 
-def _homes_of_withdrawals(folder: Folder, night: pa.Table, files: dict[str, str | None]) -> dict[int, int]:
-    """For withdrawals that give only a URL or GUID: the family of the article that has it, beside an id of its own."""
-    withdrawals = night.filter(night["withdrawn"])
-    homes: dict[int, int] = {}
-    for mark in ("url", "guid"):
-        marks = withdrawals[mark].filter(pc.equal(withdrawals[mark], withdrawals["family"]))
-        holders = _select(folder, files, mark, np.unique(marks.to_numpy()))
-        holders = holders.filter(pc.invert(holders["withdrawn"]))
-        homes.update(zip(holders[mark].to_pylist(), holders["family"].to_pylist(), strict=True))
-    return {mark: home for mark, home in homes.items() if mark != home}
+def _links(rows: pa.Table) -> np.ndarray:
+    """[row, link] hashes, each at most once in a row: an id is often the name and the GUID too."""
+    links = np.sort(np.column_stack([rows[column].to_numpy() for column in LINKS]), axis=1)
+    links[:, 1:][links[:, 1:] == links[:, :-1]] = 0
+    return links
 
 
-def _rehomed(rows: pa.Table, homes: dict[int, int]) -> pa.Table:
-    if not homes:
-        return rows
-    family = rows["family"].to_numpy().copy()
-    for row in np.flatnonzero(rows["withdrawn"].to_numpy()):
-        family[row] = homes.get(int(family[row]), family[row])
-    return rows.set_column(rows.schema.get_field_index("family"), rows.schema.field("family"), pa.array(family))
+def _stands_as_it_is(night: pa.Table, stored: pa.Table) -> np.ndarray:
+    """For each record, whether the tables hold it already, and the index has all that it says."""
+    standing = stored.select(["revision", "guid", *ORDERING]).filter(stored["part"].is_valid())
+    twins = standing.take(pc.index_in(night["revision"], standing["revision"].combine_chunks()))
+    same = [pc.equal(twins["guid"], night["guid"]).fill_null(False)]
+    same += [pc.equal(twins[column].fill_null(-1), night[column].fill_null(-1)) for column in ORDERING]
+    return np.all([column.to_numpy() for column in same], axis=0)
 
 
-def _settle(members: list[Print], family: Family, redelivered: set[int], decision: Decision) -> None:
-    """Decide one family. Its history comes first in `members`, then its index rows, then the night's records."""
-    arrived = [record for record in members if record.inbox_file is not None]
-    for record in members[: len(members) - len(arrived)]:
-        family.restore(record)
-    known_before = set(family.articles)
-    standing = {article.stored.revision for article in family.articles.values() if article.stored}
-    replayed = any(record.revision in standing for record in arrived)  # as when a whole inbox is copied
-
-    news: dict[int, tuple[Article, Print]] = {}
-    for record in arrived:
-        try:
-            article, is_news = family.receive(record, replayed or record.file in redelivered)
-        except AmbiguousWithdrawal as problem:
-            decision.refused.append((record, str(problem)))
-            continue
-        if is_news:
-            news[id(record)] = article, record
-
-    staged = {record.revision: record for record in reversed(arrived) if record.part is not None}
-    taken = set()
-    for article in family.articles.values():
-        before, after = article.stored, None if article.current.withdrawn else article.current
-        if (before and before.revision) == (after and after.revision):
-            continue
-        decision.counts["added" if before is None else "withdrawn" if after is None else "corrected"] += 1
-        if before is not None:
-            decision.edits[str(before.part)].drop.add(before.revision)
-            decision.history.append(before)
-        if after is None:
-            news[id(article.current)] = article, article.current
-        else:
-            holder = staged[after.revision]
-            taken.add(id(holder))
-            if holder.article_id != article.article_id:
-                decision.edits[str(holder.part)].rename[holder.revision] = article.article_id
-                decision.counts["id_collisions"] += article.article_id not in known_before
-
-    for record in arrived:
-        if record.part is not None and id(record) not in taken:
-            decision.edits[record.part].drop.add(record.revision)
-    decision.history += [
-        replace(one, article_id=article.article_id) for article, one in news.values() if id(one) not in taken
-    ]
+def _by_group(rows: pa.Table, groups: np.ndarray, wanted: np.ndarray) -> tuple[pa.Table, list[int]]:
+    """The rows of the wanted groups, group by group and otherwise in their order, and how many each group has."""
+    places = np.flatnonzero(among(groups, wanted))
+    order = places[np.argsort(groups[places], kind="stable")]
+    return rows.take(order), np.bincount(np.searchsorted(wanted, groups[places]), minlength=len(wanted)).tolist()
 
 
-def _replace_edited(
-    folder: Folder,
-    index: dict[str, str],
-    arrivals: list[str],
-    places: np.ndarray,
-    families: np.ndarray,
-    decision: Decision,
-) -> None:
-    """A record with no id or URL that was edited where it stood, or read while half written, replaces its old self."""
-    stored = _select(folder, dict(index), "place", places)
-    gone = stored.filter(~among(stored["family"].to_numpy(), families))
-    before = {record.place: record for record in _prints(gone)}
-    for record in _prints(_select(folder, dict.fromkeys(arrivals), "place", np.array(sorted(before), np.uint64))):
-        if (old := before.get(record.place)) and is_edit_of(old, record):
-            decision.edits[str(old.part)].drop.add(before.pop(record.place).revision)
-            decision.counts.update(added=-1, corrected=1)
-
-
-def _select(folder: Folder, files: dict[str, str | None], column: str, values: np.ndarray) -> pa.Table:
-    """As ARRIVALS, the rows whose `column` is among the sorted `values`. `files` maps to parts, or None."""
-
-    def of_file(name: str) -> list[pa.Table]:
-        found = []
-        with folder.parquet(name) as file:
-            wanted = among(file.read([column], use_threads=False)[column].to_numpy(), values)
-            ends = np.cumsum([file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)])
-            for group, mask in enumerate(np.split(wanted, ends[:-1])):
-                if mask.any():
-                    rows = file.read_row_group(group, use_threads=False).filter(mask)
-                    part = {"part": pa.repeat(files[name], len(rows))} if files[name] else {}
-                    found.append(conform(ARRIVALS, rows, **part))
-        return found
-
-    with ThreadPoolExecutor(SCAN_THREADS) as pool:
-        return concat(ARRIVALS, [rows for found in pool.map(of_file, files if len(values) else ()) for rows in found])
-
-
-def _prints(rows: pa.Table, order: pa.Array | None = None) -> Iterator[Print]:
-    for batch in (rows if order is None else rows.take(order)).to_batches(10_000):
-        yield from map(Print, *(column.to_pylist() for column in batch.columns))
+def _drop_unkept(records: pa.Table, decision: Decision) -> None:
+    """Tasks tag before anything is decided, so what does not stand must leave its staged part."""
+    for batch in records.filter(records["part"].is_valid()).to_batches(10_000):
+        for part, revision in zip(batch["part"].to_pylist(), batch["revision"].to_pylist(), strict=True):
+            if (part, revision) not in decision.kept:
+                decision.edits[part].drop.add(revision)

@@ -6,7 +6,6 @@ BINS = 128
 EMPTY = 0xFFFF
 MOSTLY = 0.5  # the share of all their distinct words that two such texts have in common
 LEAST_SHARED = 6  # bins; a long text shares fewer with any short one by chance, through its common words
-STORY_BINS = 56  # filled by about 75 distinct words
 MOST_BYTES = 1 << 18  # of text at a time, so that the arrays stay in the cache
 
 _MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
@@ -49,25 +48,21 @@ def _least_hashes(texts: list[bytes]) -> np.ndarray:
     return least.reshape(-1, BINS)
 
 
-def alike(one: bytes, others: bytes | bytearray) -> list[int]:
-    """The places, among sketches laid end to end, of the texts that are mostly this one; the closest first."""
-    ours = np.frombuffer(one, "<u2")
-    theirs = np.frombuffer(others, "<u2").reshape(-1, BINS)
+def likeness(one: bytes, other: bytes) -> float:
+    """The share of their words that two texts have in common, if they are mostly the same or one grew from the other.
+
+    Otherwise 0.
+    """
+    ours, theirs = np.frombuffer(one, "<u2"), np.frombuffer(other, "<u2")
+    in_use = (ours != EMPTY) | (theirs != EMPTY)
+    shared = np.count_nonzero((ours == theirs) & in_use)
+    share = float(shared / (np.count_nonzero(in_use) or 1))
+    grew = shared >= 2 and (_extends(ours, theirs) or _extends(theirs, ours))
+    return share if share >= MOSTLY or grew else 0
+
+
+def _extends(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Whether their text has all the words of ours, but for one that may have been cut in two."""
     in_use = ours != EMPTY
-    shared = ((theirs == ours) & in_use).sum(axis=1, dtype=np.uint8)
-    places = np.flatnonzero(shared >= max(MOSTLY * in_use.sum(), 1))
-    share = shared[places] / ((theirs[places] != EMPTY) | in_use).sum(axis=1)
-    return [int(places[rank]) for rank in np.argsort(-share, kind="stable") if share[rank] >= MOSTLY]
-
-
-def is_story(one: bytes | None) -> bool:
-    """Whether a text is longer than a notice."""
-    return one is not None and bool((np.frombuffer(one, "<u2") != EMPTY).sum() >= STORY_BINS)
-
-
-def extends(start: bytes, whole: bytes) -> bool:
-    """Whether `whole` has all the words of `start`, but for one that may have been cut in two."""
-    ours, theirs = np.frombuffer(start, "<u2"), np.frombuffer(whole, "<u2")
-    in_use = ours != EMPTY
-    enough = np.clip(MOSTLY * in_use.sum(), 2, LEAST_SHARED)
+    enough = min(MOSTLY * in_use.sum(), LEAST_SHARED)
     return bool((theirs > ours).sum() <= 1 and ((theirs == ours) & in_use).sum() >= enough)

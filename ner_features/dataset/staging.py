@@ -8,6 +8,7 @@ from ner_features.dataset.tables import STATE
 from ner_features.errors import UserError
 
 STAGING = f"{STATE}/staging"
+DRAFT = "run.journal"  # in a run's staging folder: its manifest, before that is decided
 
 
 def new_name() -> str:

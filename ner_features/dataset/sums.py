@@ -18,7 +18,7 @@ _KEYS = ["day", "source", *_ENTITY]
 def tally(articles: pa.Table, mentions: pa.Table, sign: int) -> pa.Table:
     """TALLIES in the order of their days. An article counts under the first name that it gives an entity."""
     mentions = mentions.filter(mentions["entity_key"].is_valid()) if mentions["entity_key"].null_count else mentions
-    first, group = _groups(mentions, ["revision", "entity_key", "type"])
+    first, group = _groups(mentions, ["batch", "revision", "entity_key", "type"])
     per_article = mentions.drop_columns("revision").take(first)
     occurrences = np.concatenate([np.bincount(group), pc.fill_null(articles["word_count"], 0).to_numpy()])
     rows = pa.concat_tables([per_article, articles.select(["published", "source"])], promote_options="default")

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ner_features.schemas import FOUND, GIVEN_TOKENS, REFUSALS
+from ner_features.schemas import FOUND, GIVEN_TOKENS, RECORDS, REFUSALS
 
 STATE = "_ner_features"
 FEATURES_MARK = f"{STATE}/features"  # a folder that has it is a feature table
@@ -53,7 +53,12 @@ SOURCE_DAYS = pa.schema(
 
 # `input_file` may name a member of an archive; `inbox_file` is then the archive.
 REJECTS = pa.schema([*REFUSALS, ("run_id", pa.string()), ("inbox_file", pa.string())])
-SKIPPED = pa.schema([field for field in REJECTS if field.name != "position"])
+SKIPPED = pa.schema(map(REJECTS.field, ["input_file", "reason", "run_id", "inbox_file", "position"]))
+
+CHANGES = pa.schema(
+    (name, pa.string())
+    for name in ("article_id", "change", "rule", "old_revision", "new_revision", "old_file", "new_file", "run_id")
+)
 
 COUNTS = (
     "records_read",
@@ -71,6 +76,7 @@ COUNTS = (
     "other_language",
     "words",
     "mentions",
+    "set_aside",
 )
 
 RUNS = pa.schema(
@@ -90,33 +96,44 @@ TABLES = {
     "source_days": SOURCE_DAYS,
     "rejects": REJECTS,
     "skipped": SKIPPED,
+    "changes": CHANGES,
     "runs": RUNS,
 }
 
-# All that is needed to tell a duplicate from a correction without the text. A hash of 0 means "none".
+# Records with the size and modification time of their file.
+DELIVERED = pa.schema([*RECORDS, ("file_size", pa.int64()), ("file_time", pa.int64())])
+
+# Records that wait for their embargo to end. `key` is the same for a record that is read twice.
+EMBARGOED = pa.schema([*DELIVERED, ("key", pa.string())])
+
+# All that is needed to tell a duplicate from a correction without the text. Each uint64 is a hash, and 0 means "none".
 FINGERPRINTS = pa.schema(
     [
-        ("family", pa.uint64()),  # shared by all records with one id
-        ("article_id", pa.string()),
-        ("revision", pa.uint64()),
-        ("url", pa.uint64()),
+        ("article_id", pa.string()),  # null in the history of what was never published
+        ("article", pa.uint64()),  # the same for all the records of an article
+        ("name", pa.uint64()),  # of the article_id
+        ("revision", pa.uint64()),  # of every field
+        ("content", pa.uint64()),  # of every field but the id, the GUID and the URL's spelling
+        ("wording", pa.uint64()),  # of the title and text
+        ("id", pa.uint64()),
         ("guid", pa.uint64()),
-        ("source", pa.uint64()),
-        ("heading", pa.uint64()),  # title and date
-        ("place", pa.uint64()),  # file, position and date of a record that has no id or URL
+        ("url", pa.uint64()),  # however it is spelt
+        ("heading", pa.uint64()),  # of the title, date, page and outlet
+        ("place", pa.uint64()),  # in its file, for a record with no URL
+        ("source", pa.uint64()),  # only if the record states one
+        ("host", pa.uint64()),
+        ("title", pa.uint64()),
+        ("day", pa.int32()),
+        ("page", pa.int32()),
+        ("length", pa.int32()),  # the text's bytes, without white space
         ("sketch", pa.binary()),
-        ("version", pa.int64()),
-        ("updated", pa.int64()),
-        ("withdrawn", pa.bool_()),
-        ("file", pa.uint64()),
-        ("file_size", pa.int64()),
-        ("file_time", pa.int64()),
-        ("position", pa.string()),  # of a withdrawal
+        *((name, pa.int64()) for name in ("version", "updated", "captured", "release")),
+        *map(DELIVERED.field, ["status", "input_file", "position", "file_size", "file_time"]),
     ]
 )
 
-# A night's records. `part` is the staged part that holds the record, if one does.
-ARRIVALS = pa.schema([*FINGERPRINTS, ("part", pa.string()), ("inbox_file", pa.string())])
+# Fingerprints with the part that holds their article, if one does.
+ARRIVALS = pa.schema([*FINGERPRINTS, ("part", pa.string())])
 
 # Sums that stay exact when articles are subtracted. Rows with no entity hold a source's articles and words.
 TALLIES = pa.schema(
@@ -137,18 +154,21 @@ INDEX_FOLDER = f"{STATE}/index"
 HISTORY_FOLDER = f"{STATE}/history"
 TALLIES_FOLDER = f"{STATE}/tallies"
 LEDGER_FOLDER = f"{STATE}/ledger"
+EMBARGO_FOLDER = f"{STATE}/embargoed"
+MODELS_FOLDER = f"{STATE}/models"
 SCHEMAS = {
     **TABLES,
     INDEX_FOLDER: FINGERPRINTS,
     HISTORY_FOLDER: FINGERPRINTS,
     TALLIES_FOLDER: TALLIES,
     LEDGER_FOLDER: LEDGER,
+    EMBARGO_FOLDER: EMBARGOED,
 }
 
 # Dictionaries and statistics cost more than they save on columns whose values are long or seldom repeat.
 _REPEATING = {
     *("source", "section", "published", "topic", "input_file", "inbox_file", "model_id", "run_id", "reason"),
-    *("field", "type", "day", "part", "file", "file_size", "file_time"),
+    *("field", "type", "day", "part", "status", "host", "file_size", "file_time"),
 }
 _FILTERED = {"published", "day"}
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
-from ner_features.dataset.publishing import Result, Shared, Task
+from ner_features.pipelines.runner import Result
 
 
 class InProcess:
@@ -14,9 +14,7 @@ class InProcess:
     def start(self) -> None:
         pass
 
-    def map(
-        self, label: str, work: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task]
-    ) -> list[Result]:
+    def map(self, label: str, work: Callable[[Any, Any], Result], shared: Any, tasks: Sequence[Any]) -> list[Result]:
         return [work(shared, task) for task in tasks]
 
     def share(self, value: Any) -> Any:

@@ -3,12 +3,15 @@
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ner_features.dataset.manifest import Manifest, Setup
-from ner_features.dataset.writing import Files
+from ner_features.dataset.folder import Folder
+from ner_features.dataset.manifest import FORMAT_VERSION, Manifest, Setup
+from ner_features.dataset.model_store import Files, stored_model
 from ner_features.errors import UserError
+from ner_features.pipelines.runner import Runner
 
 if TYPE_CHECKING:
     from ner_features.tagger import Tagger
@@ -28,6 +31,7 @@ class Choice:
     any_language: bool | None = None
     retag: bool = False
     allow_mixed: bool = False
+    repair: bool = False
 
 
 class OtherSetup(UserError):
@@ -41,42 +45,73 @@ class Models:
         self.setup = setup
         self.loaded = loaded
         self.fetch = fetch
+        self._shared: Any = None
 
     def files(self) -> dict[str, Files]:
         """By names such as "model-<id>"."""
         ids = {"model": self.setup.model_id, "gazetteer": self.setup.gazetteer_id, "topics": self.setup.topics_id}
         names = [f"{kind}-{one}" for kind, one in ids.items() if one is not None]
-        self.loaded = {name: self.loaded.get(name) or self.fetch(name) for name in names}
+        self.loaded = {name: self.files_of(name) for name in names}
         return self.loaded
+
+    def files_of(self, name: str) -> Files:
+        return self.loaded.get(name) or self.fetch(name)
+
+    def shared_by(self, runner: Runner) -> Any:
+        """`files`, sent to the workers once."""
+        self._shared = self._shared or runner.share(self.files())
+        return self._shared
 
 
 def unpack_tagger(setup: Setup, files: dict[str, Files]) -> "Tagger":
-    from ner_features.tagger import Tagger
-
-    return Tagger.unpack(files[f"model-{setup.model_id}"] | files.get(f"gazetteer-{setup.gazetteer_id}", {}))
+    return _unpacked_tagger(files[f"model-{setup.model_id}"] | files.get(f"gazetteer-{setup.gazetteer_id}", {}))
 
 
 def unpack_topics(setup: Setup, files: dict[str, Files]) -> "TopicModel | None":
-    if setup.topics_id is None:
-        return None
+    return _unpacked_topics(files[f"topics-{setup.topics_id}"]) if setup.topics_id else None
+
+
+def _unpacked_tagger(files: Files) -> "Tagger":
+    from ner_features.tagger import Tagger
+
+    return Tagger.unpack(files)
+
+
+def _unpacked_topics(files: Files) -> "TopicModel":
     from ner_features.topics import TopicModel
 
-    return TopicModel.unpack(files[f"topics-{setup.topics_id}"])
+    return TopicModel.unpack(files)
 
 
-def choose(choice: Choice, manifest: Manifest | None, fetch: Callable[[str], Files]) -> Models:
-    fields = manifest.setup.model_dump() if manifest else {}
+def remembered(folder: Folder, manifest: Manifest | None, choice: Choice) -> Models | None:
+    """The data set's own models. Those of an earlier format are converted when they are read, and so get new ids."""
+    if manifest is None:
+        return None
+    stored = Models(manifest.setup, {}, partial(stored_model, folder))
+    if manifest.format_version == FORMAT_VERSION:
+        return stored
+    # A repair may be giving a damaged one again.
+    ids, loaded = {}, {}
+    if not (choice.repair and choice.model):
+        files = stored.fetch(f"model-{stored.setup.model_id}")
+        ids["model_id"] = _unpacked_tagger(files).model_id
+        loaded[f"model-{ids['model_id']}"] = files
+    if stored.setup.topics_id and not (choice.repair and choice.topics):
+        files = stored.fetch(f"topics-{stored.setup.topics_id}")
+        ids["topics_id"] = _unpacked_topics(files).model_id
+        loaded[f"topics-{ids['topics_id']}"] = files
+    return Models(stored.setup.model_copy(update=ids), loaded, stored.fetch)
+
+
+def choose(choice: Choice, before: Models | None) -> Models:
+    """`before` are the data set's own."""
+    fields = before.setup.model_dump() if before else {}
     loaded: dict[str, Files] = {}
     gazetteer = None if choice.gazetteer == NONE else choice.gazetteer
 
-    if choice.model or gazetteer or not manifest:
-        from ner_features.tagger import load
-
-        with tempfile.TemporaryDirectory() as remembered:
-            if manifest and not choice.model:
-                _write_bundle(fetch(f"model-{manifest.setup.model_id}"), Path(remembered))
-            tagger = load(choice.model or (remembered if manifest else DEFAULT_MODEL), gazetteer)
-            files = tagger.pack()
+    if choice.model or gazetteer or not before:
+        tagger = _load_tagger(choice.model, gazetteer, before)
+        files = tagger.pack()
         of_gazetteer = {name: files.pop(name) for name in list(files) if name.startswith("gazetteer")}
         fields.update(model_id=tagger.model_id, language=tagger.language)
         loaded[f"model-{tagger.model_id}"] = files
@@ -97,15 +132,15 @@ def choose(choice: Choice, manifest: Manifest | None, fetch: Callable[[str], Fil
 
     if choice.any_language is not None:
         fields["any_language"] = choice.any_language
-    return Models(Setup(**fields), loaded, fetch)
+    return Models(Setup(**fields), loaded, before.files_of if before else loaded.__getitem__)
 
 
-def is_mixed(choice: Choice, setup: Setup, manifest: Manifest | None, place: str) -> bool:
+def is_mixed(choice: Choice, chosen: Models, before: Models | None, manifest: Manifest | None, place: str) -> bool:
     """Whether the data set will hold articles tagged in different ways. That is refused unless it was asked for."""
-    if manifest is None or not manifest.parts or choice.retag:
+    if manifest is None or before is None or not manifest.parts or choice.retag or choice.repair:
         return False
-    if setup == manifest.setup:
-        return manifest.mixed
+    if chosen.setup == before.setup:
+        return manifest.mixed and manifest.format_version == FORMAT_VERSION  # an upgrade tags all again
     if choice.allow_mixed:
         return True
     words = {
@@ -115,9 +150,9 @@ def is_mixed(choice: Choice, setup: Setup, manifest: Manifest | None, place: str
         "any_language": "--any-language",
     }
     differences = [
-        f"{word} {_spelt(getattr(manifest.setup, name))} (this run: {_spelt(getattr(setup, name))})"
+        f"{word} {_spelt(getattr(before.setup, name))} (this run: {_spelt(getattr(chosen.setup, name))})"
         for name, word in words.items()
-        if getattr(manifest.setup, name) != getattr(setup, name)
+        if getattr(before.setup, name) != getattr(chosen.setup, name)
     ]
     raise OtherSetup(
         f"{place}: its articles were tagged with {' and '.join(differences)}. Add --retag to tag them all again, "
@@ -126,9 +161,18 @@ def is_mixed(choice: Choice, setup: Setup, manifest: Manifest | None, place: str
 
 
 def _spelt(value: str | bool | None) -> str:
-    return {None: NONE, True: "on", False: "off"}.get(value, str(value))  # type: ignore[arg-type]
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return value or NONE
 
 
-def _write_bundle(files: Files, folder: Path) -> None:
-    for name, content in files.items():
-        (folder / Path(name).name).write_bytes(content)
+def _load_tagger(model: str | None, gazetteer: str | None, before: Models | None) -> "Tagger":
+    """A gazetteer is checked against its model, so a remembered model is loaded too, through a temporary folder."""
+    from ner_features.tagger import load
+
+    if model or not before:
+        return load(model or DEFAULT_MODEL, gazetteer)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in before.files_of(f"model-{before.setup.model_id}").items():
+            Path(folder, Path(name).name).write_bytes(content)
+        return load(folder, gazetteer)

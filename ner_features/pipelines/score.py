@@ -2,31 +2,34 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features.dataset import publishing
+from ner_features.dataset import damage
 from ner_features.dataset.commit import Commit
 from ner_features.dataset.feature_table import FeatureManifest, open_features
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.intake import Intake, Staged
-from ner_features.dataset.manifest import Setup
-from ner_features.dataset.staging import published
-from ner_features.dataset.tables import ARRIVALS, HISTORY_FOLDER, INDEX_FOLDER, LEDGER_FOLDER, conform
-from ner_features.dataset.writing import Writer, stored_model, writing
+from ner_features.dataset.manifest import Setup, require_upgraded
+from ner_features.dataset.model_store import store_models, stored_model
+from ner_features.dataset.stored_fingerprints import with_fingerprints
+from ner_features.dataset.tables import ARRIVALS, EMBARGO_FOLDER, HISTORY_FOLDER, INDEX_FOLDER, LEDGER_FOLDER, conform
+from ner_features.dataset.writing import Writer, writing
 from ner_features.errors import UserError
+from ner_features.pipelines import publish
+from ner_features.pipelines.inbox import Location
 from ner_features.pipelines.models import Models, OtherSetup
+from ner_features.pipelines.night import Night
 from ner_features.pipelines.run import Run, storage_errors
-from ner_features.pipelines.settings import TagSettings
-from ner_features.pipelines.tag import Location
+from ner_features.pipelines.settings import TagSettings, settings_of
 from ner_features.pipelines.tasks import Job
+from ner_features.schemas import Status
 from ner_features.spark import files, tokens
 from ner_features.spark.runner import SparkRunner
-from ner_features.tagger import Tagged, Tagger
 from ner_features.tagger.token_table import tag_with_votes
 
 
@@ -41,29 +44,33 @@ class Voted:
 
 def score(location: Location, output: Location, runner: SparkRunner) -> Run:
     """Publish the articles of a feature table, with the mentions that its rows give, to the data set at `output`."""
-    with storage_errors(str(location)):
+    with storage_errors(location):
         folder, manifest = open_features(location)
         token_files, schema = _token_files(folder, manifest)
-    with storage_errors(str(output)), writing(output) as writer:
+    with storage_errors(output), writing(output) as writer:
+        if writer.manifest:
+            require_upgraded(writer.manifest, writer.folder.location)
+            damage.require_whole(writer.folder, writer.manifest)
         runner.start()
-        recovered = writer.recover()
         is_new = not (writer.manifest and (writer.manifest.parts or writer.folder.parquet_files(LEDGER_FOLDER)))
-        stored_settings = manifest.settings if is_new or not writer.manifest else writer.manifest.settings
-        settings = TagSettings.model_validate(stored_settings)
-        models = _models(folder, manifest.setup, writer, is_new)
-        run = Run(writer.folder.location, settings, recovered=recovered)
+        settings = TagSettings.model_validate(manifest.settings) if is_new else settings_of(writer.manifest)
+        run = Run(writer.folder.location, settings, recovered=writer.recovered)
+        mixed = bool(writer.manifest and writer.manifest.mixed)
+        night = Night(writer, runner, settings, _models(folder, manifest.setup, writer, is_new), run, mixed)
 
-        with writer.change(run.run_id, models.setup, settings=stored_settings) as commit:
-            writer.store_models(commit, models.files())
-            job = Job(commit.staging, models.setup, runner.share(models.files()), settings.part_bytes, settings.input)
+        with night.change() as commit:
+            store_models(commit, night.models.files())
+            job = night.job(commit)
             with runner.stage("Scoring", len(token_files)):
                 candidates = files.from_tasks(runner.spark, token_files, partial(_candidates, folder), schema)
                 written = files.stage_files(tokens.add_votes(candidates, job.tagger), commit.staging, "votes")
             results = runner.map("Decoding", _decode, job, _with_votes(folder, manifest, written))
             rest = _carry_over(folder, commit, is_new)
-            outcome = publishing.take_in(commit, runner, [rest, *results], settings.rules, set(), rest.incomplete)
-            run.record(commit, outcome, models.setup)
-        run.collect_examples()
+            read_now = folder.read_all(LEDGER_FOLDER, ["inbox_file"])
+            outcome = publish.take_in(night, commit, [rest, *results], read_now)
+            outcome.counts["files_read"] = len(read_now)
+            night.record(commit, outcome)
+        run.collect_examples(writer.folder)
     return run
 
 
@@ -116,43 +123,49 @@ def _with_votes(folder: Folder, manifest: FeatureManifest, written: list[files.W
 
 def _decode(job: Job, task: Voted) -> Staged:
     intake = Intake(job.staging, job.part_bytes)
-    index = task.folder.read_table(published(task.part, INDEX_FOLDER))  # in the order of the articles
-    for articles, names in zip(task.folder.row_groups(published(task.part, "articles")), task.votes, strict=True):
-        votes = [job.staging.folder.read_table(job.staging.file(name, "votes")) for name in names]
-        fingerprints, index = index.slice(0, len(articles)), index.slice(len(articles))
-        part = intake.store(*replace(job, find=partial(_from_votes, votes)).annotate(articles), fingerprints)
-        origin = articles["input_file"]
-        intake.announce(conform(ARRIVALS, fingerprints, part=pa.repeat(part, len(articles)), inbox_file=origin))
+    for (articles, fingerprints), names in zip(with_fingerprints(task.folder, task.part), task.votes, strict=True):
+        tagged = tag_with_votes(job.tagger(), articles, _votes(job, names, articles), job.setup.any_language)
+        part = intake.store(*job.complete(articles, tagged), fingerprints)
+        intake.announce(conform(ARRIVALS, fingerprints, part=pa.repeat(part, len(articles))))
     return intake.close()
 
 
-def _from_votes(votes: list[pa.Table], tagger: Tagger, articles: pa.Table, any_language: bool) -> Tagged:
-    voted = pa.concat_tables([tokens.VOTED.empty_table(), *votes])
+def _votes(job: Job, names: list[str], articles: pa.Table) -> pa.Table:
+    """These articles' rows of the staged files, with each article's `row` and the `votes` as one list."""
+    staged = [job.staging.folder.read_table(job.staging.file(name, "votes")) for name in names]
+    voted = pa.concat_tables([tokens.VOTED.empty_table(), *staged])
     voted = voted.append_column("row", pc.index_in(voted["revision"], articles["revision"].combine_chunks()))
     voted = voted.filter(voted["row"].is_valid())
     shares = np.column_stack([voted[name].to_numpy() for name in tokens.VOTES])
-    lists = pa.FixedSizeListArray.from_arrays(shares.ravel(), len(tokens.VOTES))
-    return tag_with_votes(tagger, articles, voted.append_column("votes", lists), any_language)
+    return voted.append_column("votes", pa.FixedSizeListArray.from_arrays(shares.ravel(), len(tokens.VOTES)))
 
 
 def _carry_over(folder: Folder, commit: Commit, is_new: bool) -> Staged:
     """The records that did not become articles. A new data set also learns what was read, for `tag` to go on."""
-
-    def rows(table: str) -> Iterator[pa.Table]:
-        return (group for name in folder.parquet_files(table) for group in folder.row_groups(name) if group)
-
     intake = Intake(commit.staging, 0)
     for table, note in (("rejects", intake.reject), ("skipped", intake.skip)):
-        for group in rows(table):
-            note(group["inbox_file"], group)
-    for group in rows(LEDGER_FOLDER):
-        intake.staged.incomplete.update(group["inbox_file"].to_pylist())
-        intake.staged.counts["files_read"] += len(group)
+        rows = folder.read_all(table).sort_by("inbox_file")
+        first = 0
+        for file in pc.value_counts(rows["inbox_file"]).to_pylist():
+            note(file["values"], rows.slice(first, file["counts"]))
+            first += file["counts"]
+    intake.hold(folder.read_all(EMBARGO_FOLDER))
     if is_new:
-        for table in (LEDGER_FOLDER, HISTORY_FOLDER):
-            commit.write(table, rows(table))
+        for table in (LEDGER_FOLDER, HISTORY_FOLDER, "changes"):
+            commit.write(table, [folder.read_all(table)])
     else:
-        for group in rows(HISTORY_FOLDER):
-            withdrawals = group.filter(group["withdrawn"])
-            intake.announce(conform(ARRIVALS, withdrawals, inbox_file=pa.repeat(folder.location, len(withdrawals))))
+        intake.announce(_withdrawals(folder))
     return intake.close()
+
+
+def _withdrawals(folder: Folder) -> pa.Table:
+    """As ARRIVALS, the withdrawals that still hold. One that met its article's text goes by that, which says more."""
+    history = folder.read_all(HISTORY_FOLDER)
+    standing = folder.read_all(INDEX_FOLDER, ["article"])["article"].combine_chunks()
+    history = history.filter(pc.invert(pc.is_in(history["article"], standing)))
+    withdrawals = history.filter(pc.equal(history["status"], Status.WITHDRAWN))
+    texts = history.filter(pc.equal(history["status"], Status.PUBLISHED))
+    texts = texts.filter(pc.is_in(texts["article"], withdrawals["article"].combine_chunks()))
+    alone = withdrawals.filter(pc.invert(pc.is_in(withdrawals["article"], texts["article"].combine_chunks())))
+    rows = pa.concat_tables([texts, alone])
+    return conform(ARRIVALS, rows, status=pa.repeat(Status.WITHDRAWN.value, len(rows)))

@@ -4,7 +4,7 @@ from pydantic import Field, PositiveFloat
 
 from ner_features.config import Settings
 from ner_features.corpus import InputSettings
-from ner_features.dataset.publishing import Rules
+from ner_features.dataset.manifest import Manifest
 
 
 class TagSettings(Settings):
@@ -19,14 +19,13 @@ class TagSettings(Settings):
     def part_bytes(self) -> int:
         return max(1, int(self.part_megabytes * 2**20))
 
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.part_bytes, self.unique_ids)
-
     def for_language(self, language: str) -> InputSettings:
         """The input settings, in the model's language unless the user named one."""
-        return (
-            self.input
-            if "language" in self.input.model_fields_set
-            else self.input.model_copy(update={"language": language})
-        )
+        if "language" in self.input.model_fields_set:
+            return self.input
+        return self.input.model_copy(update={"language": language})
+
+
+def settings_of(manifest: Manifest | None) -> TagSettings:
+    """Those that a data set remembers."""
+    return TagSettings.model_validate(manifest.settings if manifest else {})

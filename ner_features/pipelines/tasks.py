@@ -1,21 +1,26 @@
 """What a worker does: read, hash, tag and write in one pass. Plain functions, which Spark only maps over."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ner_features import corpus
 from ner_features.corpus import InputFile, InputSettings, Piece
-from ner_features.dataset.fingerprints import hash_of, identify
+from ner_features.corpus.records import unexpected
+from ner_features.dataset import embargoes
+from ner_features.dataset.fingerprints import identify
+from ner_features.dataset.index import among
 from ner_features.dataset.intake import Intake, Staged, mentions_of
 from ner_features.dataset.manifest import Part, Setup
-from ner_features.dataset.resolving import among
-from ner_features.dataset.staging import Staging, published
-from ner_features.dataset.tables import ARRIVALS, ARTICLES, INDEX_FOLDER, conform
+from ner_features.dataset.staging import Staging
+from ner_features.dataset.stored_fingerprints import with_fingerprints
+from ner_features.dataset.tables import ARRIVALS, ARTICLES, DELIVERED, conform
 from ner_features.pipelines.models import unpack_tagger, unpack_topics
+from ner_features.schemas import Status
 
 if TYPE_CHECKING:
     from ner_features.tagger import Tagged, Tagger
@@ -23,16 +28,14 @@ if TYPE_CHECKING:
 
 BATCH_BYTES = 3 << 20
 BATCH_TABLES = 1000
-
-
-Find = Callable[["Tagger", pa.Table, bool], "Tagged"]
-
-
-def find_mentions(tagger: "Tagger", articles: pa.Table, any_language: bool) -> "Tagged":
-    return tagger.tag_articles(articles, any_language)
-
+HARMLESS_ARTICLE = conform(ARTICLES, pa.table({"article_id": ["1"], "text": ["Test 1."]}))
 
 _unpacked: dict[Setup, tuple["Tagger", "TopicModel | None"]] = {}
+
+
+class Annotated(NamedTuple):
+    articles: pa.Table  # ARTICLES with every column filled in
+    mentions: pa.Table
 
 
 @dataclass(frozen=True)
@@ -44,25 +47,28 @@ class Job:
     models: Any  # shared: its value is the models' files
     part_bytes: int
     settings: InputSettings
-    find: Find = find_mentions
+    finds_mentions: bool = True
     known: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint64))  # stored revisions, sorted
 
     def tagger(self) -> "Tagger":
         return self._models()[0]
 
-    def annotate(self, articles: pa.Table) -> tuple[pa.Table, pa.Table]:
-        """ARTICLES with every column filled in, and their MENTIONS."""
-        tagger, topics = self._models()
-        tagged = self.find(tagger, articles, self.setup.any_language)
+    def annotate(self, articles: pa.Table) -> Annotated:
+        if not self.finds_mentions:
+            return self.complete(articles, self.tagger().count_words(articles))
+        return self.complete(articles, self.tagger().tag_articles(articles, self.setup.any_language))
+
+    def complete(self, articles: pa.Table, tagged: "Tagged") -> Annotated:
+        """Add to the articles what the tagger found, and their topics."""
         columns = {
             "word_count": pa.array(tagged.word_count),
             "in_language": pa.array(tagged.in_language),
             "model_id": pa.repeat(self.setup.model_id, len(articles)),
         }
-        if topics is not None:
+        if (topics := self._models()[1]) is not None:
             columns["topic"], columns["topic_confidence"] = topics.label_articles(articles)
         articles = conform(ARTICLES, articles.drop_columns(["topic", "topic_confidence"]), **columns)
-        return articles, mentions_of(articles, tagged.mentions)
+        return Annotated(articles, mentions_of(articles, tagged.mentions))
 
     def _models(self) -> tuple["Tagger", "TopicModel | None"]:
         """Unpacked once in each worker."""
@@ -75,75 +81,98 @@ class Job:
 
 def tag_pieces(job: Job, pieces: list[Piece]) -> Staged:
     intake = Intake(job.staging, job.part_bytes)
-    seen: set[int] = set()
-    for records, files in _batches(pieces, job.settings, intake):
-        articles, arrivals = identify(records)
-        arrivals = conform(ARRIVALS, arrivals, **_origins(files))
-        revisions = arrivals["revision"].to_numpy()
-        fresh = ~among(revisions, job.known) & ~arrivals["withdrawn"].to_numpy() & _first_time(revisions, seen)
-        if fresh.any():
-            articles, fingerprints = (rows if fresh.all() else rows.filter(fresh) for rows in (articles, arrivals))
-            part = intake.store(*job.annotate(articles), fingerprints)
-            arrivals = conform(ARRIVALS, arrivals, part=pa.array([part]).take(pa.array(0 * fresh, mask=~fresh)))
-        intake.announce(arrivals)
+    for records in _batches(pieces, job.settings, intake):
+        _take(job, intake, records)
+    return intake.close()
+
+
+def tag_released(job: Job, keys: list[str]) -> Staged:
+    intake = Intake(job.staging, job.part_bytes)
+    _take(job, intake, embargoes.released(job.staging.folder, keys))
     return intake.close()
 
 
 def retag_part(job: Job, part: Part) -> Staged:
     intake = Intake(job.staging, job.part_bytes)
-    index = job.staging.folder.read_table(published(part.name, INDEX_FOLDER))  # in the order of the articles
-    for articles in job.staging.folder.row_groups(published(part.name, "articles")):
-        intake.store(*job.annotate(articles), index.slice(0, len(articles)))
-        index = index.slice(len(articles))
+    for articles, fingerprints in with_fingerprints(job.staging.folder, part.name):
+        intake.store(*job.annotate(articles), fingerprints)
     return intake.close()
 
 
-def _batches(
-    pieces: list[Piece], settings: InputSettings, intake: Intake
-) -> Iterator[tuple[pa.Table, list[tuple[InputFile, int]]]]:
-    """Records in batches worth tagging, however small the files, with how many came from each file."""
-    waiting: list[pa.Table] = []
-    files: list[tuple[InputFile, int]] = []
+def _take(job: Job, intake: Intake, records: pa.Table) -> None:
+    """Tag those of the DELIVERED records that are new, and put them all forward."""
+    try:
+        articles, arrivals = identify(records)
+        is_new = _is_new(arrivals, job.known, intake.revisions)
+        annotated = job.annotate(articles if is_new.all() else articles.filter(is_new)) if is_new.any() else None
+    except Exception as error:
+        _take_around_failure(job, intake, records, error)
+        return
+    if annotated:
+        part = intake.store(*annotated, arrivals.filter(is_new))
+        arrivals = conform(ARRIVALS, arrivals, part=pc.if_else(is_new, part, None))
+    intake.announce(arrivals)
+    intake.hold(embargoes.waiting(records, articles))
+
+
+def _take_around_failure(job: Job, intake: Intake, records: pa.Table, error: Exception) -> None:
+    """Halve the records to find the one that fails, and reject it. If a harmless one fails too, so does the run."""
+    refusal = unexpected(records["position"][0].as_py(), error)
+    _unpacked.clear()  # the failure may have left the tagger's caches half filled
+    job.annotate(HARMLESS_ARTICLE)
+    if len(records) == 1:
+        file = records["input_file"][0].as_py()
+        intake.reject(
+            file, pa.table({"input_file": [file], "position": [refusal.position], "reason": [refusal.reason]})
+        )
+    else:
+        _take(job, intake, records.slice(0, len(records) // 2))
+        _take(job, intake, records.slice(len(records) // 2))
+
+
+def _is_new(arrivals: pa.Table, stored: np.ndarray, staged: set[int]) -> np.ndarray:
+    """Whether each record is published, and the first with a revision that is neither stored nor staged."""
+    revisions = arrivals["revision"].to_numpy()
+    wanted = pc.equal(arrivals["status"], Status.PUBLISHED).to_numpy() & ~among(revisions, stored)
+    wanted &= np.array([revision not in staged for revision in revisions.tolist()], bool)
+    rows = np.flatnonzero(wanted)
+    is_new = np.zeros(len(revisions), bool)
+    is_new[rows[np.unique(revisions[rows], return_index=True)[1]]] = True
+    return is_new
+
+
+def _batches(pieces: list[Piece], settings: InputSettings, intake: Intake) -> Iterator[pa.Table]:
+    """DELIVERED records in batches worth tagging, however small the files."""
+    waiting: list[tuple[pa.Table, InputFile]] = []
     size = 0
     for piece in pieces:
         for batch in corpus.read(piece, settings):
             _note_problems(piece, batch, intake)
             if batch.records:
-                waiting.append(batch.records)
-                files.append((piece.file, len(batch.records)))
+                waiting.append((batch.records, piece.file))
                 size += batch.records.get_total_buffer_size()
             if size >= BATCH_BYTES or len(waiting) >= BATCH_TABLES:
-                yield pa.concat_tables(waiting).combine_chunks(), files
-                waiting, files, size = [], [], 0
+                yield _delivered(waiting)
+                waiting, size = [], 0
     if waiting:
-        yield pa.concat_tables(waiting).combine_chunks(), files
+        yield _delivered(waiting)
+
+
+def _delivered(batches: list[tuple[pa.Table, InputFile]]) -> pa.Table:
+    tables, files = zip(*batches, strict=True)
+    counts = list(map(len, tables))
+    sizes, times = (
+        np.repeat([file.size for file in files], counts),
+        np.repeat([file.mtime_ns for file in files], counts),
+    )
+    records = pa.concat_tables(tables).combine_chunks()
+    return conform(DELIVERED, records, file_size=pa.array(sizes), file_time=pa.array(times))
 
 
 def _note_problems(piece: Piece, batch: corpus.Batch, intake: Intake) -> None:
     uri = piece.file.uri
     intake.staged.counts.update(unreadable_dates=batch.unreadable_dates, cut_off=batch.unfinished)
-    if batch.refusals:
-        intake.reject(pa.repeat(uri, len(batch.refusals)), batch.refusals)
-    if batch.skipped:
-        names, reasons = zip(*batch.skipped, strict=True)
-        intake.skip(pa.repeat(uri, len(names)), pa.table({"input_file": list(names), "reason": list(reasons)}))
+    intake.reject(uri, batch.refusals)
+    intake.skip(uri, batch.skipped)
     if batch.retry:
         intake.staged.unreadable.update([uri, *piece.pages])
-
-
-def _origins(files: list[tuple[InputFile, int]]) -> dict[str, pa.Array]:
-    of_row = np.repeat(np.arange(len(files)), [count for _, count in files])
-    return {
-        "inbox_file": pa.array([file.uri for file, _ in files]).take(of_row),
-        "file": pa.array([hash_of(file.uri.encode()) for file, _ in files], pa.uint64()).take(of_row),
-        "file_size": pa.array([file.size for file, _ in files], pa.int64()).take(of_row),
-        "file_time": pa.array([file.mtime_ns for file, _ in files], pa.int64()).take(of_row),
-    }
-
-
-def _first_time(revisions: np.ndarray, seen: set[int]) -> np.ndarray:
-    first = np.zeros(len(revisions), bool)
-    for row, revision in enumerate(revisions.tolist()):
-        first[row] = revision not in seen
-        seen.add(revision)
-    return first

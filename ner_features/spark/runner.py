@@ -8,8 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from ner_features.dataset.publishing import Result, RunFailed, Shared, Task
-from ner_features.errors import UserError
+from ner_features.errors import Damaged, RunFailed, UserError
 from ner_features.spark.session import LOG_LEVEL, start_context
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ Progress = Callable[[str, int, int], None]  # a stage's label, its tasks done, a
 POLL_SECONDS = 0.5
 
 
-class StorageFailed(Exception):
+class TaskStorageError(Exception):
     """Carries a task's OSError through Spark's report, for the driver to raise again."""
 
 
@@ -79,9 +78,7 @@ class SparkRunner:
         with _failures():
             return context.broadcast(value)
 
-    def map(
-        self, label: str, work: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task]
-    ) -> list[Result]:
+    def map(self, label: str, work: Callable[[Any, Any], Any], shared: Any, tasks: Sequence[Any]) -> list[Any]:
         if not tasks:
             return []
         context = self.context
@@ -114,11 +111,11 @@ class SparkRunner:
         self.progress(label, total, total)
 
 
-def _attempt(work: Callable[[Shared, Task], Result], shared: Shared, task: Task) -> Result:
+def _attempt(work: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:
     try:
         return work(shared, task)
     except OSError as error:
-        raise StorageFailed(str(error)) from error
+        raise TaskStorageError(str(error)) from error
 
 
 @contextmanager
@@ -134,9 +131,11 @@ def _failures() -> Iterator[None]:
             report = str(getattr(error, "java_exception", error))
         except (Py4JError, ConnectionError):
             report = "its JVM has ended"
-        if storage := re.search(r"^[\w.]+\.StorageFailed: (.*)", report, re.MULTILINE):
+        if storage := re.search(r"^[\w.]+\.TaskStorageError: (.*)", report, re.MULTILINE):
             raise OSError(storage[1]) from error
-        if refusal := re.search(r"^[\w.]+\.UserError: (.*)", report, re.MULTILINE):
-            raise UserError(refusal[1]) from error
+        if refusal := re.search(r"^[\w.]+\.(UserError|Damaged): (.*)", report, re.MULTILINE):
+            problem = UserError(refusal[2])
+            problem.exit_code = Damaged.exit_code if refusal[1] == "Damaged" else UserError.exit_code
+            raise problem from error
         report = re.split(r"\n\s+at |\nDriver stacktrace|\s+SQLSTATE", report)[0].strip()
         raise RunFailed(f"Spark failed ({LOG_LEVEL}=warn shows its log): {report}") from error

@@ -1,6 +1,7 @@
 import shutil
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 
@@ -39,7 +40,8 @@ def test_co_occurrence_counts_shared_articles_both_ways(examples):
 
 def test_a_half_published_data_set_is_refused(examples, tmp_path, monkeypatch):
     copy = shutil.copytree(examples, tmp_path / "out")
-    shutil.copy(max((copy / journal.MANIFESTS).iterdir()), copy / journal.JOURNAL)
+    (manifest,) = (copy / journal.MANIFESTS).iterdir()
+    manifest.rename(manifest.with_suffix(".open"))
     monkeypatch.setattr(reading, "PATIENCE_SECONDS", 0)
     with pytest.raises(UserError, match="not finished publishing"):
         ner_features.open(copy)
@@ -54,7 +56,7 @@ def test_a_damaged_file_is_named(examples, tmp_path):
 
 def test_a_question_is_put_again_when_a_run_replaces_its_files(tmp_path):
     story = {"id": 1, "url": "https://example.org/1", "text": "Πήγε στην Αθήνα."}
-    corrections = [story | {"text": "Πήγε στη Γαλλία."}]
+    corrections = [story | {"text": "Πήγε στη Γαλλία.", "version": 2}]
 
     def question(selection):
         if corrections:
@@ -62,3 +64,10 @@ def test_a_question_is_put_again_when_a_run_replaces_its_files(tmp_path):
         return selection.rows("SELECT surface FROM mentions")
 
     assert ask(datasets.tagged(tmp_path, [story]), Filters(), question) == [{"surface": "Γαλλία"}]
+
+
+def test_duckdb_spills_into_a_private_folder_and_not_the_working_one(tmp_path_factory):
+    connection = ner_features.open(datasets.examples(tmp_path_factory))
+    spill = Path(connection.sql("SELECT current_setting('temp_directory')").fetchall()[0][0])
+    assert spill.is_absolute()
+    assert spill.parent.stat().st_mode & 0o777 == 0o700

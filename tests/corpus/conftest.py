@@ -12,6 +12,7 @@ class Result:
     records: list = field(default_factory=list)
     refusals: list = field(default_factory=list)
     skipped: list = field(default_factory=list)
+    set_aside: list = field(default_factory=list)
     unreadable_dates: int = 0
     unfinished: int = 0
     retry: bool = False
@@ -50,9 +51,12 @@ class Inbox:
         for piece in pieces:
             for batch in read(piece, InputSettings(**settings)):
                 assert batch.records.schema == RECORDS and batch.refusals.schema == REFUSALS
-                result.records += batch.records.to_pylist()
+                result.records += [
+                    row | {"withdrawn": row["status"] == "withdrawn"} for row in batch.records.to_pylist()
+                ]
                 result.refusals += batch.refusals.to_pylist()
-                result.skipped += batch.skipped
+                for file, position, reason in (row.values() for row in batch.skipped.to_pylist()):
+                    (result.set_aside if position else result.skipped).append((position or file, reason))
                 result.unreadable_dates += batch.unreadable_dates
                 result.unfinished += batch.unfinished
                 result.retry |= batch.retry

@@ -70,6 +70,7 @@ def test_warc(inbox, examples):
         ("https://www.foni.example/1", "foni.example", TITLE),
         ("https://foni.example/4", "foni.example", TITLE),
     ]
-    assert result.skipped[0][1].startswith("2 of its captures")
+    assert result.skipped[0][1].startswith("1 of its captures")
+    assert "status 404" in result.set_aside[0][1]
     cut = inbox.read("a.warc", content[:-100])
     assert (len(cut.records), cut.unfinished) == (1, 1)

@@ -1,7 +1,9 @@
 import os
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -28,7 +30,7 @@ def test_a_killed_writers_lock_is_free(tmp_path):
             pass
         other.kill()
     with writing(tmp_path) as writer:
-        assert not writer.recover()
+        assert not writer.recovered
 
 
 def test_a_lease_is_refused_while_another_is_renewed(tmp_path):
@@ -55,3 +57,19 @@ def test_a_writer_that_slept_through_its_lease_may_not_publish(tmp_path):
         lease.renewed -= 6
         with pytest.raises(Busy, match="could not renew"):
             check()
+
+
+def test_of_two_writers_that_start_together_one_runs(tmp_path, monkeypatch):
+    both_have_written, one_is_refused = threading.Barrier(2), threading.Event()
+    outlast_others = Lease._outlast_others
+    monkeypatch.setattr(Lease, "_outlast_others", lambda lease: (both_have_written.wait(), outlast_others(lease)))
+
+    def write(_):
+        try:
+            with Lease(Folder(tmp_path), 6).held():
+                return one_is_refused.wait(10)
+        except Busy:
+            one_is_refused.set()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(write, range(2))) == {True, None}

@@ -17,7 +17,7 @@ def test_texts_are_the_same_if_most_words_are(length, kept, same):
     for seed in range(20):
         words = random.Random(seed).sample(WORDS, 2 * length)
         other = words[: int(length * kept)] + words[length + int(length * kept) :]
-        assert sketches.alike(sketch(words[:length]), sketch([b"other"]) + sketch(other)) == ([1] if same else [])
+        assert bool(sketches.likeness(sketch(words[:length]), sketch(other))) == same
 
 
 def test_a_sketch_depends_on_its_own_words_alone(monkeypatch):
@@ -32,4 +32,4 @@ def test_a_long_text_does_not_extend_a_short_one_that_has_its_common_words():
     common = [f"κοινή{number}" for number in range(4)]
     for story in range(200):
         short, long = (common + [f"{kind}{story}.{n}" for n in range(size)] for kind, size in (("α", 8), ("β", 600)))
-        assert not sketches.extends(*sketches.sketch([" ".join(words).encode() for words in (short, long)]))
+        assert not sketches.likeness(*sketches.sketch([" ".join(words).encode() for words in (short, long)]))

@@ -16,7 +16,11 @@ def tally(sign, **names_by_article):
         for name in names
     ]
     columns = ["revision", "published", "source", "entity_key", "type", "name"]
-    return sums.tally(articles, pa.Table.from_pylist(mentions, MENTIONS).select(columns), sign)
+    return sums.tally(
+        articles,
+        pa.Table.from_pylist(mentions, MENTIONS).select(columns).append_column("batch", [[0] * len(mentions)]),
+        sign,
+    )
 
 
 def daily(*tallies):

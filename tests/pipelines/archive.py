@@ -9,12 +9,13 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from ner_features.dataset import TABLES, Dataset
+from ner_features.dataset.folder import Folder
 from ner_features.pipelines.in_process import InProcess
 from ner_features.pipelines.models import Choice
 from ner_features.pipelines.settings import TagSettings
 from ner_features.pipelines.tag import tag
 
-_clock = count(1_700_000_000, 60)
+_clock = count(1_770_000_000, 60)
 
 
 def deliver(path, *records, append=False):
@@ -22,6 +23,10 @@ def deliver(path, *records, append=False):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a" if append else "w", encoding="utf-8") as file:
         file.writelines(f"{one if isinstance(one, str) else json.dumps(one, ensure_ascii=False)}\n" for one in records)
+    return stamp(path)
+
+
+def stamp(path):
     moment = next(_clock)
     os.utime(path, (moment, moment))
     return path
@@ -32,6 +37,11 @@ def story(number, text=None, **fields):
     base = {"id": str(number), "url": f"https://example.org/{number}", "source": "ena", "date": "2024-03-01"}
     record = base | {"title": f"τίτλος {number}", "text": text or f"ο Νίκος και η Μαρία{number} {words}"} | fields
     return {name: value for name, value in record.items() if value is not None}
+
+
+def edited(number, name, **fields):
+    """The story with another name for its second word."""
+    return story(number, story(number)["text"].replace("Νίκος", name), **fields)
 
 
 class Archive:
@@ -61,8 +71,8 @@ class Archive:
 
 def rows(output, table):
     """As a plain reader sees them: every file in the folder."""
-    dataset = Dataset.open(output)
-    return pq.read_table(dataset.folder.path(table), filesystem=dataset.folder.filesystem).to_pylist()
+    folder = Folder(output)
+    return pq.read_table(folder.path(table), filesystem=folder.filesystem).to_pylist()
 
 
 def content(output):
@@ -84,7 +94,7 @@ def check_no_duplicates(output):
         "runs": ["run_id"],
     }
     for table, key in keys.items():
-        if Dataset.open(output).files(table):
+        if Folder(output).parquet_files(table):
             found = [tuple(row[name] for name in key) for row in rows(output, table)]
             assert len(found) == len(set(found)), table
 

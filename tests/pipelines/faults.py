@@ -2,12 +2,16 @@
 
 import errno
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
+import pyarrow.parquet as pq
 import pytest
 
+from ner_features.dataset import journal
 from ner_features.dataset.folder import Folder
-from ner_features.dataset.publishing import RunFailed
+from ner_features.errors import RunFailed
+from tests.pipelines.archive import check_no_duplicates
 
 WRITING = ["make", "write_bytes", "writer", "move"]
 DELETING = ["delete", "delete_tree"]
@@ -49,3 +53,10 @@ def failing_at(step, disk_full=False):
             yield state
         except (Killed, RunFailed):
             assert state.struck
+
+
+def check_what_readers_see(output):
+    for file in Path(output).rglob("*.parquet"):
+        pq.read_metadata(file)
+    if journal.latest(Folder(output))[0] is not None:
+        check_no_duplicates(output)

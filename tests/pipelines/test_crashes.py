@@ -1,40 +1,26 @@
 """Whatever stops a run, readers see no duplicate and the next run ends with the rows of a clean one."""
 
 import shutil
-import tempfile
+from contextlib import contextmanager, suppress
 from itertools import count
-from pathlib import Path
 
-import pyarrow.parquet as pq
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from ner_features.dataset import Dataset, days, journal, reading
+from ner_features.dataset import Dataset, journal, locks, reading
 from ner_features.dataset.folder import Folder
-from ner_features.errors import UserError
+from ner_features.errors import RunFailed, UserError
 from ner_features.pipelines.in_process import InProcess
 from ner_features.pipelines.models import Choice
-from ner_features.pipelines.settings import TagSettings
 from ner_features.pipelines.tag import tag
-from tests.pipelines.archive import Archive, check, check_no_duplicates, content, story
-from tests.pipelines.faults import failing_at
-
-
-def check_what_readers_see(output):
-    for file in Path(output).rglob("*.parquet"):
-        pq.read_metadata(file)
-    if journal.latest(Folder(output))[0] is not None:
-        check_no_duplicates(output)
+from tests.pipelines.archive import Archive, check, content, deliver, edited, story
+from tests.pipelines.faults import check_what_readers_see, failing_at
 
 
 def busy_night(archive):
     archive.deliver("1.jsonl", story(1), story(2), story(3), "broken", story(4))
     archive.run()
     archive.deliver("1.jsonl", story(5), append=True)
-    archive.deliver(
-        "2.jsonl", story(1, "ο Κώστας", date="2020-01-01"), {"id": "2", "withdrawn": True}, story(6, id="3")
-    )
+    archive.deliver("2.jsonl", story(1, date="2020-01-01"), {"id": "2", "withdrawn": True}, story(6, id="3"))
 
 
 def first_night(archive):
@@ -89,7 +75,7 @@ def test_readers_can_tell_that_a_journal_is_open(archive, monkeypatch):
 def test_no_file_name_is_ever_used_for_other_content(archive):
     seen = {}
     for night in range(12):
-        archive.deliver(f"{night}.jsonl", story(night), story(0, f"ο Νίκος{night}"), "broken")
+        archive.deliver(f"{night}.jsonl", story(night), edited(0, f"Νίκος{night}"), "broken")
         archive.run()
         for file in archive.output.rglob("*.parquet"):
             assert seen.setdefault(file, file.read_bytes()) == file.read_bytes()
@@ -106,47 +92,60 @@ def test_tasks_that_run_twice_add_nothing(archive, tmp_path):
     assert content(twice.output) == content(archive.output)
 
 
-EVENTS = st.tuples(st.sampled_from(["write", "write", "write", "withdraw"]), st.integers(0, 5), st.integers(0, 4))
-NIGHTS = st.tuples(
-    st.lists(EVENTS, max_size=6),
-    st.sampled_from(["new file", "new file", "append", "copy of the last"]),
-    st.none() | st.integers(0, 70),
-)
+class LostLease:
+    """Suspends a writer before one of its steps, lets another take over and publish, and then wakes it."""
+
+    def __init__(self, monkeypatch, step, take_over):
+        self.steps_left, self.take_over, self.has_struck = step, take_over, False
+        monkeypatch.setattr(locks, "lock", lambda folder: self.lease())
+        for operation in ("move", "delete", "delete_tree", "write_bytes"):
+            monkeypatch.setattr(Folder, operation, self.suspending(getattr(Folder, operation)))
+
+    @contextmanager
+    def lease(self):
+        is_first = not self.has_struck
+
+        def check():
+            if is_first and self.has_struck:
+                raise locks.Busy("lapsed")
+
+        yield check
+
+    def suspending(self, operation):
+        def suspended(*arguments):
+            self.steps_left -= 1
+            if self.steps_left == 0:
+                self.has_struck = True
+                self.take_over()
+            return operation(*arguments)
+
+        return suspended
 
 
-@settings(derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-@given(nights=st.lists(NIGHTS, min_size=2, max_size=7), versioned=st.booleans())
-def test_any_sequence_of_adds_corrections_withdrawals_and_crashes(fake_tagger, monkeypatch, nights, versioned):
-    monkeypatch.setattr(days, "RANGE_ROWS", 4)
-    small_parts = TagSettings(part_megabytes=0.016)
-    with tempfile.TemporaryDirectory() as folder:
-        archive, clean = Archive(folder), Archive(folder, Path(folder) / "clean")
-        expected, serial, last = {}, count(1), archive.deliver("0.jsonl")
-        for night, (events, delivery, crash_at) in enumerate(nights, 1):
-            records = []
-            for action, number, day in events if delivery != "copy of the last" else ():
-                edition = next(serial)
-                marks = {"version": edition} if versioned else {}
-                if action == "write":
-                    expected[str(number)] = " ".join(["η Μαρία", "ΜΑΡΙΑ", "Νίκος", "Μαρια"][day:]) + f" είπε {edition}"
-                    records.append(
-                        story(number, expected[str(number)], date=f"2024-01-0{day}" if day else None, **marks)
-                    )
-                else:
-                    expected.pop(str(number), None)
-                    records.append({"id": str(number), "withdrawn": True, **marks})
-            if delivery == "copy of the last":
-                archive.deliver(f"{night}.jsonl", *last.read_text().splitlines())
-            else:
-                name = last.name if delivery == "append" else f"{night}.jsonl"
-                last = archive.deliver(name, *records, append=True)
+@pytest.mark.parametrize("successor_is_killed", [False, True])
+def test_a_writer_that_lost_its_lease_harms_no_later_one(archive, tmp_path, successor_is_killed):
+    busy_night(archive)
+    later = deliver(tmp_path / "later" / "3.jsonl", story(7), edited(4, "Ηλίας")).parent
+    start = shutil.copytree(archive.output, tmp_path / "start")
+    for inbox in (archive.inbox, later):
+        tag([inbox], archive.output, InProcess())
 
-            clean.run()
-            with failing_at(10**6 if crash_at is None else crash_at):
-                tag([archive.inbox], archive.output, InProcess(2), settings=small_parts)
-            check_what_readers_see(archive.output)
+    for step in count(1):
+        output = shutil.copytree(start, tmp_path / f"suspended at {step}")
 
-        archive.run()
-        assert archive.texts() == clean.texts() == expected
-        ours, theirs = content(archive.output), content(clean.output)
-        assert all(ours[table] == theirs[table] for table in ("mentions", "entity_days", "source_days"))
+        def take_over(output=output):
+            tag([archive.inbox], output, InProcess())
+            with pytest.MonkeyPatch.context() as patch:
+                if successor_is_killed:  # with its journal open
+                    patch.setattr(journal, "finish", lambda *_: None)
+                tag([later], output, InProcess())
+
+        with pytest.MonkeyPatch.context() as patch, suppress(locks.Busy, RunFailed):
+            lease = LostLease(patch, step, take_over)
+            tag([archive.inbox], output, InProcess())
+        if not lease.has_struck:
+            break
+        assert tag([archive.inbox, later], output, InProcess()).outcome.counts["records_read"] == 0
+        check(output)
+        assert content(output) == content(archive.output), step
+    assert step > 20

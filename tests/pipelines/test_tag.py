@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import threading
 from pathlib import Path
 
 import duckdb
@@ -20,9 +19,9 @@ from ner_features.errors import UserError
 from ner_features.pipelines.in_process import InProcess
 from ner_features.pipelines.models import Choice, OtherSetup
 from ner_features.pipelines.settings import TagSettings
-from ner_features.pipelines.tag import tag, watch
+from ner_features.pipelines.tag import tag
 from ner_features.resources import shipped
-from tests.pipelines.archive import Archive, check, content, deliver, story
+from tests.pipelines.archive import Archive, check, content, deliver, edited, story
 
 
 def snapshot(folder):
@@ -161,7 +160,7 @@ def test_models_are_remembered_and_a_change_needs_a_decision(archive, tmp_path):
     check(archive.output)
     assert tagged_with() == {("m2", "g2")}
     assert not status_of(archive.output)["mixed"]
-    archive.deliver("4.jsonl", story(2, "διορθωμένο"))
+    archive.deliver("4.jsonl", edited(2, "Κώστας"))
     assert archive.run()["corrected"] == 1
 
 
@@ -186,7 +185,7 @@ def test_a_mistyped_input_creates_nothing(archive):
 def test_another_format_version_is_refused(archive):
     archive.run()
     (manifest,) = archive.output.glob("_ner_features/manifests/*")
-    manifest.write_text(manifest.read_text().replace('"format_version":1', '"format_version":7'))
+    manifest.write_text(manifest.read_text().replace('"format_version":2', '"format_version":7'))
     for attempt in (archive.run, lambda: Dataset.open(archive.output)):
         with pytest.raises(UserError, match="format version 7"):
             attempt()
@@ -232,7 +231,7 @@ def test_a_night_rewrites_only_the_days_and_parts_that_it_touches(archive, monke
         )
     archive.run(settings={"part_megabytes": 0.01})
     before = snapshot(archive.output)
-    archive.deliver("fix.jsonl", story(301, "ο Κώστας", date="2024-03-01"))
+    archive.deliver("fix.jsonl", edited(301, "Κώστας", date="2024-03-01"))
     archive.run()
     replaced = [path.parent.name for path in before.keys() - snapshot(archive.output).keys()]
     assert replaced.count("articles") == replaced.count("entity_days") == 1
@@ -241,25 +240,13 @@ def test_a_night_rewrites_only_the_days_and_parts_that_it_touches(archive, monke
 
 def test_rounds_give_the_rows_of_one_commit(archive, tmp_path):
     for night in range(5):
-        archive.deliver(f"{night}.jsonl", story(night), story(9, f"ο Νίκος{night} ήρθε"))
+        archive.deliver(f"{night}.jsonl", story(night), edited(9, f"Νίκος{night}"))
     archive.run()
     in_rounds = Archive(tmp_path, tmp_path / "rounds")
     in_rounds.run(settings={"round_megabytes": 0.001})
     assert content(in_rounds.output) == content(archive.output)
     assert Dataset.open(in_rounds.output).manifest.generation == 6
     assert [run["records_read"] for run in in_rounds.rows("runs")] == [10]
-
-
-def test_watch_takes_files_as_they_arrive(archive):
-    stop = threading.Event()
-    runs = watch([archive.inbox], archive.output, InProcess(), stop, settings=TagSettings(watch_seconds=0.01))
-    assert not next(runs).changed
-    for number in (1, 2):
-        archive.deliver(f"{number}.jsonl", story(number))
-        assert next(runs).outcome.counts["added"] == 1
-    stop.set()
-    assert list(runs) == []
-    assert archive.run()["records_read"] == 0
 
 
 def test_the_shipped_settings_are_the_defaults():

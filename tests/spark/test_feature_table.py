@@ -32,7 +32,7 @@ def folder(tmp_path_factory, runner):
     archive.deliver("1.jsonl", *(news(number, 3) for number in range(12)), "broken", news(12, 1100))
     archive.deliver(
         "2.jsonl",
-        story(1, "Ο Άρης κέρδισε στη Θεσσαλονίκη. Χαρά για τον Άρη.", title="Νίκη του Άρη"),
+        story(1, "Ο Άρης κέρδισε στη Θεσσαλονίκη. Χαρά για τον Άρη.", title="Νίκη του Άρη", version=2),
         {"id": "2", "withdrawn": True},
         news(20, id="3", source="dio"),
         story(21, "The minister said that John Smith would go to London on the first train of the day.", title=None),

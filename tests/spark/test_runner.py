@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from ner_features.dataset import TABLES
-from ner_features.dataset.publishing import RunFailed
+from ner_features.errors import RunFailed
 from ner_features.pipelines.in_process import InProcess
 from ner_features.pipelines.run import storage_errors
 from ner_features.spark.runner import SparkRunner

@@ -3,6 +3,7 @@
 import json
 import uuid
 from itertools import count
+from urllib.parse import quote
 
 import pytest
 
@@ -12,7 +13,7 @@ from ner_features.dataset.writing import writing
 from ner_features.errors import UserError
 from ner_features.pipelines.in_process import InProcess
 from ner_features.pipelines.tag import tag
-from tests.pipelines.archive import Archive, check, check_no_duplicates, content, rows, story
+from tests.pipelines.archive import Archive, check, check_no_duplicates, content, edited, rows, story
 from tests.pipelines.conftest import fake_tagger  # noqa: F401
 from tests.pipelines.faults import failing_at
 from tests.spark.processes import SCRIPT, finished, news
@@ -31,7 +32,7 @@ def upload(location, name, *records):
 
 def test_the_job_reads_from_and_writes_to_s3(prefix):
     upload(prefix, "ειδήσεις 1.jsonl", *map(news, range(20)))
-    output = f"{prefix}/tables"
+    output = f"{prefix}/οι πίνακες"
     job = finished(SCRIPT, "tag", prefix, "-o", output)
     assert job.returncode == 0, job.stdout
     assert not tag([prefix], output, InProcess()).changed
@@ -41,6 +42,13 @@ def test_the_job_reads_from_and_writes_to_s3(prefix):
     assert (counts["files_read"], counts["corrected"], counts["withdrawn"]) == (1, 1, 1)
     check(output)
     assert len(rows(output, "articles")) == 19
+
+
+@pytest.mark.usefixtures("fake_tagger")
+def test_a_location_may_be_typed_or_encoded(prefix):
+    upload(f"{prefix}/νέα 100%", "#1.jsonl", story(1))
+    assert tag([f"{prefix}/νέα 100%"], f"{prefix}/έξω", InProcess()).outcome.counts["added"] == 1
+    assert not tag([f"{prefix}/{quote('νέα 100%')}"], f"{prefix}/{quote('έξω')}", InProcess()).changed
 
 
 def test_features_and_score_on_s3(prefix, tmp_path):
@@ -59,7 +67,7 @@ def test_a_kill_while_publishing_to_s3(prefix, tmp_path):
     archive = Archive(tmp_path)
     archive.deliver("1.jsonl", story(1), story(2), "broken", story(3))
     first = list(archive.inbox.iterdir())
-    archive.deliver("2.jsonl", story(1, "ο Κώστας"), {"id": "2", "withdrawn": True}, story(4))
+    archive.deliver("2.jsonl", edited(1, "Κώστας"), {"id": "2", "withdrawn": True}, story(4))
     tag(first, archive.output, InProcess())
     archive.run()
 

@@ -9,7 +9,7 @@ import orjson
 
 from ner_features.corpus.decoding import UNDECODABLE
 from ner_features.corpus.documents import Document
-from ner_features.corpus.records import BadInput, Item, Refusal, too_long
+from ner_features.corpus.records import BadInput, Item, Refusal, too_long, unexpected
 from ner_features.corpus.settings import Limits
 from ner_features.corpus.tables.columns import Columns
 from ner_features.corpus.tables.nesting import LIST_NAMES, listed_records, nested_record
@@ -33,7 +33,10 @@ def read_json(document: Document, columns: Columns) -> Iterator[Item]:
                 record["position"] = position
                 yield record
                 continue
-        yield from unpack(value, position, columns)
+        try:
+            yield from unpack(value, position, columns)
+        except Exception as error:
+            yield unexpected(position, error)
 
 
 def is_lines(document: Document) -> bool:
@@ -193,5 +196,8 @@ def values(document: Document) -> Iterator[tuple[str, Any]]:
         else:
             number += 1
             has_escaped_surrogate = text.find("\\ud", place, end) >= 0 or text.find("\\uD", place, end) >= 0
-            yield position, mended(value) if has_escaped_surrogate else value
+            try:
+                yield position, mended(value) if has_escaped_surrogate else value
+            except RecursionError:
+                yield position, Refusal(position, TOO_DEEP)
             place = end

@@ -6,7 +6,17 @@ from typing import Any
 
 from ner_features.corpus.decoding import declared_encoding, encoding_of, known_encoding
 from ner_features.corpus.documents import Document
-from ner_features.corpus.records import WHOLE_FILE, BadInput, Item, Record, Refusal, Skipped, too_long
+from ner_features.corpus.records import (
+    WHOLE_FILE,
+    BadInput,
+    Item,
+    Record,
+    Refusal,
+    SetAside,
+    Skipped,
+    guarded,
+    too_long,
+)
 from ner_features.corpus.settings import InputSettings
 from ner_features.corpus.streams import HEAD_BYTES
 from ner_features.corpus.web.pages import page_article
@@ -22,7 +32,7 @@ def read_warc(document: Document) -> Iterator[Item]:
     for number, capture in enumerate(ArchiveIterator(document.stream), 1):
         if capture.rec_type not in ("response", "resource", "conversion"):
             continue
-        if item := article_of(capture, f"record {number}", document):
+        if item := guarded(f"record {number}", article_of, capture, f"record {number}", document):
             yield item
         else:
             others += 1
@@ -30,15 +40,20 @@ def read_warc(document: Document) -> Iterator[Item]:
         yield Skipped(WHOLE_FILE, f"{others} of its captures are not pages with text")
 
 
-def article_of(capture: Any, position: str, document: Document) -> Record | Refusal | None:
+def article_of(capture: Any, position: str, document: Document) -> Item | None:
     from warcio.bufferedreaders import BufferedReader
 
     settings, http = document.settings, capture.http_headers
     url = capture.rec_headers.get_header("WARC-Target-URI") or ""
     kind = (http.get_header("Content-Type") if http else capture.content_type) or "text/html"
     is_extract = capture.rec_type == "conversion" and kind.startswith("text/plain")
-    if (http and http.get_statuscode() != "200") or not (is_extract or "html" in kind.lower()):
+    code = http.get_statuscode() if http else "200"
+    if code.startswith("3") or not (is_extract or "html" in kind.lower()):
         return None
+    if code != "200":
+        return SetAside(position, f"a capture of {url} with the status {code}")
+    if cause := capture.rec_headers.get_header("WARC-Truncated"):
+        return SetAside(position, f"a capture of {url} that the crawler cut short ({cause})")
     coding = ((http and http.get_header("Content-Encoding")) or "identity").lower()
     if coding not in ("identity", "none", *BufferedReader.get_supported_decompressors()):
         return Refusal(position, f"{url} is stored in the content encoding {coding}, which cannot be read.")
@@ -59,8 +74,7 @@ def article_of(capture: Any, position: str, document: Document) -> Record | Refu
         )
     else:
         item = page_article(text, url, position, settings)
-    # Of two captures of one address, the later is the current one.
-    return item | {"updated": capture.rec_headers.get_header("WARC-Date")} if isinstance(item, dict) else item
+    return item | {"captured": capture.rec_headers.get_header("WARC-Date")} if isinstance(item, dict) else item
 
 
 def content(capture: Any, document: Document) -> bytes | None:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from ner_features.corpus.documents import Document
 from ner_features.corpus.markup import Element, embedded_prose, local_name, one_line, prose
-from ner_features.corpus.records import WHOLE_FILE, Item, Record, Skipped
+from ner_features.corpus.records import WHOLE_FILE, Item, Record, Skipped, guarded
 from ner_features.corpus.vocabulary import plain_name, words
 from ner_features.corpus.xml.parsing import XmlStream, first, line_of, without_namespaces, xpath
 
 ITEMS = ("newsItem", "NewsItem", "nitf")
+BECOMES_USABLE = "FutureStatus/@FormalName='Usable' or FutureStatus/@FormalName='usable'"
 NOT_TEXT = ("picture", "photo", "graphic", "video", "audio", "animation")
 
 
@@ -22,15 +23,19 @@ def read_agency(document: Document) -> Iterator[Item]:
         if name == "nitf" and next(element.iterancestors("{*}newsItem", "{*}NewsItem"), None) is not None:
             continue
         without_namespaces(element)
-        record = {"nitf": nitf, "newsItem": newsml_g2, "NewsItem": newsml_1}[name](element)
-        if record is None:
-            other_media += 1
+        read = {"nitf": nitf_item, "newsItem": newsml_g2, "NewsItem": newsml_1}[name]
+        if item := guarded(line_of(element), read, element):
+            yield item
         else:
-            withdrawal = nitf_withdrawal(element, record) if name == "nitf" else None
-            yield (withdrawal or record) | {"position": line_of(element)}
+            other_media += 1
         stream.release(element)
     if other_media:
         yield Skipped(WHOLE_FILE, f"{other_media} of its items are pictures, sound or video")
+
+
+def nitf_item(item: Element) -> Record:
+    record = nitf(item)
+    return nitf_withdrawal(item, record) or record
 
 
 def nitf(item: Element) -> Record:
@@ -55,20 +60,21 @@ def nitf(item: Element) -> Record:
         "version": first(item, "head/docdata/du-key/@version"),
         "updated": issued,
         "status": first(item, "head/docdata/@management-status"),
+        "embargo": first(item, "head/docdata/date.release/@norm"),
     }
 
 
 def nitf_identity(item: Element, own_id: str | None) -> Record:
     """An id is unique only within the source that registered it."""
     registry = first(item, "head/docdata/doc-id/@regsrc")
-    return {"id": own_id, "guid": f"{registry}:{own_id}" if registry and own_id else own_id}
+    return {"id": own_id, "guid": f"{registry}:{own_id}" if registry and own_id else None}
 
 
 def nitf_withdrawal(item: Element, record: Record) -> Record | None:
     """The withdrawal of another document, if that is what this one announces."""
     target = first(item, "head/docdata/@management-doc-idref")
     status = first(item, "head/docdata/@management-idref-status") or record["status"]
-    if not target or plain_name(status or "") not in words("en", "withdrawals"):
+    if not target or plain_name(status or "") not in words("en", "withdrawn"):
         return None
     return nitf_identity(item, target) | {"source": record["source"], "updated": record["updated"], "withdrawn": True}
 
@@ -94,6 +100,8 @@ def newsml_g2(item: Element) -> Record | None:
         "version": item.get("version", 1),
         "updated": first(item, "itemMeta/versionCreated"),
         "status": status.rpartition("/")[2],
+        # An empty element is an embargo with no set end.
+        "embargo": first(item, "itemMeta/embargoed") or item.find("itemMeta/embargoed") is not None,
     }
 
 
@@ -104,7 +112,7 @@ def newsml_1(item: Element) -> Record | None:
     title = first(item, ".//NewsLines/HeadLine", ".//hl1")
     status = first(item, "NewsManagement/Status/@FormalName")
     contents = text_contents(item)
-    if not contents and xpath(".//ContentItem")(item) and plain_name(status or "") not in words("en", "withdrawals"):
+    if not contents and xpath(".//ContentItem")(item) and plain_name(status or "") not in words("en", "withdrawn"):
         return None
     text = "\n\n".join(filter(None, (content_of(content, title) for content in contents)))
     return {
@@ -119,6 +127,7 @@ def newsml_1(item: Element) -> Record | None:
         "version": first(item, "Identification/NewsIdentifier/RevisionId"),
         "updated": first(item, "NewsManagement/ThisRevisionCreated"),
         "status": status,
+        "embargo": first(item, f"NewsManagement/StatusWillChange[{BECOMES_USABLE}]/DateAndTime"),
     }
 
 

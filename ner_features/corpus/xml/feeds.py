@@ -4,11 +4,15 @@ from collections.abc import Iterator
 
 from ner_features.corpus.documents import Document
 from ner_features.corpus.markup import Element, embedded_prose, local_name, one_line
-from ner_features.corpus.records import Item, Record
+from ner_features.corpus.records import Item, Record, SetAside, guarded
 from ner_features.corpus.xml.parsing import XmlStream, line_of
 
 # Extensions whose `title`, `content` and `summary` describe an attachment.
 ATTACHMENTS = ("{http://search.yahoo.com/mrss", "{http://www.itunes.com/")
+WORDPRESS_FURNITURE = (
+    "attachment", "nav_menu_item", "revision", "page", "custom_css", "customize_changeset", "oembed_cache", "wp_block",
+    "wp_navigation", "wp_template", "wp_template_part", "wp_global_styles", "acf-field", "acf-field-group",
+)  # fmt: skip
 Children = dict[str, list[Element]]
 
 
@@ -25,15 +29,23 @@ def read_feed(document: Document) -> Iterator[Item]:
             # In RSS 1.0 the channel stands beside its items.
             feed = children(next(parent.iterchildren("{*}channel"), parent))
             feed_title, feed_link = value(feed, "title"), link(feed)
-        if local_name(element) == "deleted-entry":
-            record = {"id": element.get("ref"), "updated": element.get("when"), "withdrawn": True}
-        else:
-            record = entry(children(element))
-        if (own_id := record["id"]) is not None:
-            # A bare number is unique only within its own feed.
-            record["guid"] = own_id if ":" in own_id else f"{feed_link or feed_title}#{own_id}"
-        yield record | {"source": feed_title, "position": line_of(element)}
+        if item := guarded(line_of(element), feed_item, element, feed_title, feed_link):
+            yield item
         stream.release(element)
+
+
+def feed_item(element: Element, feed_title: str | None, feed_link: str | None) -> Item:
+    fields = children(element)
+    if (kind := value(fields, "post_type")) in WORDPRESS_FURNITURE:
+        return SetAside(line_of(element), f"not an article: its WordPress type is {kind}")
+    if local_name(element) == "deleted-entry":
+        record = {"id": element.get("ref"), "updated": element.get("when"), "withdrawn": True}
+    else:
+        record = entry(fields)
+    if (own_id := record["id"]) is not None:
+        # A bare number is unique only within its own feed.
+        record["guid"] = own_id if ":" in own_id else f"{feed_link or feed_title}#{own_id}"
+    return record | {"source": feed_title}
 
 
 def entry(fields: Children) -> Record:
@@ -50,7 +62,9 @@ def entry(fields: Children) -> Record:
         "text": next(filter(None, map(content, bodies)), ""),
         "section": value(fields, "category", "subject") or (categories[0].get("term") if categories else None),
         "published": value(fields, "pubDate", "published", "issued", "date", "created", "updated", "modified"),
-        "updated": value(fields, "updated", "modified"),
+        "updated": value(fields, "updated", "modified", "post_modified"),
+        "status": "private" if value(fields, "post_password") else value(fields, "status"),
+        "draft": next((control.findtext("{*}draft") for control in fields.get("control", ())), None),
     }
 
 

@@ -20,10 +20,21 @@ fields:
             date_modify, post_modified, version_created]
   withdrawn: [withdrawn, is_withdrawn, deleted, is_deleted, retracted, canceled, cancelled, withdrawn_at, deleted_at]
   status: [pub_status, status, post_status, state, action, operation, op]
-# Values of `status` or `withdrawn` that take an article back.
-withdrawals: [withdrawn, withdraw, withdrawal, withheld, canceled, cancelled, cancel, killed, kill, deleted, delete,
-              retracted, retract, removed, remove, trash]
-affirmatives: ["true", t, "yes", "y", "1", x]
+  visibility: [visibility]
+  draft: [draft, is_draft]
+  private: [private, is_private]
+  embargo: [embargoed, embargo, embargo_until, embargoed_until, embargo_date, embargo_time, is_embargoed]
+  http_status: [http_status, status_code, http_status_code, http_code, response_code, response_status]
+# Values of `status`, by what they mean. A word that also says how an event or a product fared does not belong here.
+withdrawn: [withdrawn, withdraw, withdrawal, withheld, canceled, cancelled, cancel, killed, kill, deleted, delete,
+            retracted, retract, removed, remove, trash, trashed]
+private: [private, unpublished, unpublish, hidden]
+draft: [draft, auto-draft, pending, pending review, in review]
+scheduled: [scheduled, future]
+embargoed: [embargoed, embargo]
+# Values of a flag such as `deleted`.
+"yes": ["true", t, "yes", "y", "1", x]
+"no": ["false", f, "no", "n", "0", none]
 # Words that mark a printed time as morning or afternoon.
 am: [am]
 pm: [pm]

@@ -1,0 +1,38 @@
+"""What the steps of a run share."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from ner_features.dataset.commit import Commit
+from ner_features.dataset.writing import Writer
+from ner_features.pipelines.models import Models
+from ner_features.pipelines.run import Outcome, Run
+from ner_features.pipelines.runner import Runner
+from ner_features.pipelines.settings import TagSettings
+from ner_features.pipelines.tasks import Job
+
+
+@dataclass
+class Night:
+    """A locked data set, the models and settings to write it with, and the account of the run."""
+
+    writer: Writer
+    runner: Runner
+    settings: TagSettings
+    models: Models
+    run: Run
+    mixed: bool = False  # the data set holds articles that were tagged with other models
+    finds_mentions: bool = True  # not in `features`, which leaves that to `score`
+
+    def change(self) -> AbstractContextManager[Commit]:
+        settings = self.settings.model_dump(mode="json", exclude_unset=True)
+        return self.writer.change(self.run.run_id, self.models.setup, mixed=self.mixed, settings=settings)
+
+    def job(self, commit: Commit) -> Job:
+        setup = self.models.setup
+        reading = self.settings.for_language(setup.language)
+        shared = self.models.shared_by(self.runner)
+        return Job(commit.staging, setup, shared, self.settings.part_bytes, reading, self.finds_mentions)
+
+    def record(self, commit: Commit, outcome: Outcome) -> None:
+        self.run.record(commit, outcome, self.models.setup)
