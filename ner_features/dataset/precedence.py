@@ -55,13 +55,18 @@ def on_removal(record: Fingerprint, history: History, deliveries: Deliveries) ->
 def is_sent_again(removal: Fingerprint, history: History, deliveries: Deliveries) -> bool:
     """Two withdrawals of an article are often alike to the byte, so only their files tell a repeat from a new one."""
     earlier = [one for one in history.records if one.revision == removal.revision and one.status != Status.PUBLISHED]
-    if earlier and history.standing and deliveries.brings_later(history.standing):
+    standing = history.standing
+    if not earlier or _order(removal, history) > 0:
+        return False
+    if standing and deliveries.brings_later(standing):
         return True
+    if standing and standing.input_file == removal.input_file and not deliveries.brings(standing):
+        return False  # it has taken the article's place in their file
     with_its_article = any(map(deliveries.brings, history.records))
     for one in earlier:
-        is_copy = one.file_size == removal.file_size and (one.file_time == removal.file_time or with_its_article)
+        is_copy = (one.file_size, one.file_time) == (removal.file_size, removal.file_time)
         has_grown = one.input_file == removal.input_file and one.file_size < removal.file_size
-        if _may_be_one_place(one, removal) and (is_copy or has_grown):
+        if _may_be_one_place(one, removal) and (is_copy or has_grown or with_its_article):
             return True
     return False
 

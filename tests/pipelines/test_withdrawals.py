@@ -228,3 +228,19 @@ def test_an_embargoed_update_leaves_the_published_version_until_its_time(archive
     wait_days(2)
     assert archive.run()["corrected"] == 1
     assert archive.texts() == {"1": edited(1, "Κώστας")["text"]}
+
+
+def test_a_post_can_go_back_to_being_a_draft_in_a_growing_export(archive):
+    for night, status in enumerate(["draft", "publish", "draft"]):
+        archive.deliver("all.jsonl", story(1, status=status), *map(story, range(2, 3 + night)))
+        archive.run()
+        assert ("1" in archive.texts()) == (status == "publish")
+
+
+def test_a_copy_of_a_log_that_has_grown_repeats_no_withdrawal(archive, tmp_path):
+    archive.deliver("z-log.jsonl", story(1), WITHDRAWAL)
+    nights(archive, edited(1, "Ξανά", version=2))
+    archive.deliver("z-log.jsonl", story(2), append=True)
+    archive.run()
+    archive.inbox = shutil.copytree(archive.inbox, tmp_path / "elsewhere", copy_function=shutil.copy)
+    assert archive.run()["taken"] == 0
