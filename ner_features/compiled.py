@@ -15,7 +15,7 @@ from numba.core.caching import UserProvidedCacheLocator
 
 from ner_features.resources import PACKAGE, user_cache
 
-KERNEL_HOMES = ("compiled.py", "text", "tagger", "training", "topics")
+KERNEL_HOMES = ("compiled.py", "text", "model", "naming", "tagger", "training", "topics")
 
 
 class Locator(UserProvidedCacheLocator):
@@ -30,7 +30,10 @@ class Locator(UserProvidedCacheLocator):
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
-    """Compile `function` on first call, and keep the machine code on disk."""
+    """Compile `function` on first call, and keep the machine code on disk.
+
+    Indices are not checked. Hot loops cast theirs to np.uint64, which spares numba's test for a negative one.
+    """
     assert function.__module__.split(".")[1] in KERNEL_HOMES, "a change to this kernel would go unnoticed"
     folder, config = _cache_folder(), vars(numba.config)
     ours = {"CACHE_DIR": str(folder), "CACHE_LOCATOR_CLASSES": f"{__name__}.Locator"}

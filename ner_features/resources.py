@@ -22,9 +22,13 @@ def user_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "ner-features"  # noqa: PTH111
 
 
+def read_yaml(path: Path) -> dict[str, Any]:
+    """One of the package's own files."""
+    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
 @cache
 def language_data(language: str, subject: str) -> dict[str, Any]:
     """The content of `languages/<language>/<subject>.yaml`; empty for a language that has none."""
     path = LANGUAGES / language / f"{subject}.yaml"
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return yaml.load(path.read_bytes(), loader) if path.is_file() else {}
+    return read_yaml(path) if path.is_file() else {}

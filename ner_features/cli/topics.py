@@ -38,11 +38,12 @@ def topics() -> None:
 @label_column
 def train(data: str, output: str, config: str | None, text_column: str | None, label_column: str | None) -> None:
     """Train a model on the labelled texts in DATA."""
-    from ner_features.topics import bundle, training
+    from ner_features import bundle
+    from ner_features.topics import training
     from ner_features.topics.experiment import load_experiment
 
     recipe = load_experiment(config).recipe if config else None
-    bundle.check_destination(output)
+    bundle.check_destination(bundle.TOPICS, output)
     model = training.train(_read(data, text_column, label_column), recipe)
     model.save(output)
     summary, language = model.training, model.recipe.preparation.language

@@ -7,13 +7,15 @@ from typing import Any
 
 from ner_features.errors import UserError
 from ner_features.tagger import load
-from ner_features.training.annotations import Document, as_typed, in_capitals
+from ner_features.training.annotations import AnnotatedText, as_typed, in_capitals
 from ner_features.training.evaluation import find_mentions, score_grammar, score_mentions
 from ner_features.training.gold import read_gold
 
 
 @dataclass(frozen=True)
 class Options:
+    """Those of the command."""
+
     model: str
     gazetteer: str | None
     raw: bool
@@ -45,11 +47,11 @@ def evaluate(gold: str, options: Options, progress: Any = None) -> dict[str, Any
     return scores
 
 
-def _cross_validated(documents: list[Document], options: Options, progress: Any) -> dict[str, Any]:
+def _cross_validated(documents: list[AnnotatedText], options: Options, progress: Any) -> dict[str, Any]:
     from ner_features.pipelines.train import cross_validate, pooled
-    from ner_features.training.recipe import Recipe, load_recipe
+    from ner_features.training.recipe import TaggerRecipe, load_recipe
 
-    recipe = load_recipe(options.recipe) if options.recipe else Recipe(language=load(options.model).language)
+    recipe = load_recipe(options.recipe) if options.recipe else TaggerRecipe(language=load(options.model).language)
     folders = [*options.data, *([options.recipe.parent] if options.recipe else [])]
     results = cross_validate(documents, options.folds or 0, recipe, folders, progress)
     folds = [

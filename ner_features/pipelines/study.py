@@ -14,10 +14,10 @@ from ner_features.study.gold_rows import LEARNED_FROM_LABELS, gold_rows
 from ner_features.study.network import try_network
 from ner_features.study.relief import relief_weights
 from ner_features.study.settings import StudySettings
-from ner_features.study.split import Split, split_rows, unseen_if_enough
+from ner_features.study.split import RowSplit, split_rows, unseen_if_enough
 from ner_features.study.svm import try_svm
 from ner_features.study.table_rows import is_table, table_rows
-from ner_features.study.trial import Result, Trial, measures
+from ner_features.study.trial import Findings, Trial, measures
 from ner_features.tagger import Tagger, load
 
 LEARNERS = {
@@ -30,7 +30,9 @@ LEARNERS = {
 }
 
 
-def study(gold: str, test: str | None, model: str, settings: StudySettings, announce: Callable[[str], None]) -> Result:
+def study(
+    gold: str, test: str | None, model: str, settings: StudySettings, announce: Callable[[str], None]
+) -> Findings:
     paths, notes = [gold, test] if test else [gold], list[str]()
     from_table = is_table(gold, settings.table.label)
     if test and is_table(test, settings.table.label) != from_table:
@@ -81,11 +83,11 @@ def study(gold: str, test: str | None, model: str, settings: StudySettings, anno
     }
 
 
-def _keep(split: Split, features: list[str]) -> Split:
-    return Split(split.train.keep(features), split.test.keep(features), split.classes)
+def _keep(split: RowSplit, features: list[str]) -> RowSplit:
+    return RowSplit(split.train.keep(features), split.test.keep(features), split.classes)
 
 
-def _without(leaking: list[str], split: Split, origin: str, notes: list[str]) -> Split:
+def _without(leaking: list[str], split: RowSplit, origin: str, notes: list[str]) -> RowSplit:
     """On a sentence that the model was trained on, what it learned from labels gives the label away."""
     reason = f"The model was trained on these sentences, so {', '.join(leaking)} would give their labels away"
     if len(leaking) == len(split.train.features.columns):
@@ -94,7 +96,7 @@ def _without(leaking: list[str], split: Split, origin: str, notes: list[str]) ->
     return _keep(split, [name for name in split.train.features if name not in leaking])
 
 
-def _why_not_production(split: Split) -> str | None:
+def _why_not_production(split: RowSplit) -> str | None:
     facts = split.test.facts
     if facts["seen"].any():
         return (
@@ -106,13 +108,13 @@ def _why_not_production(split: Split) -> str | None:
     return None
 
 
-def _production_forest(tagger: Tagger) -> Result | None:
+def _production_forest(tagger: Tagger) -> Findings | None:
     """`train` measured it, on rows that only training has."""
     forest = tagger.model.about.get("forest")
     return forest and forest | {"enough_trees": enough_trees(forest["out_of_bag_errors"])}
 
 
-def _describe(split: Split, paths: list[str]) -> Result:
+def _describe(split: RowSplit, paths: list[str]) -> Findings:
     train, test = Counter(split.train.labels.tolist()), Counter(split.test.labels.tolist())
     return {
         "files": [Path(path).name for path in paths],

@@ -10,21 +10,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ner_features import bundle
 from ner_features.errors import UserError
+from ner_features.model.model import Model
+from ner_features.model.stored import pack_model
 from ner_features.tagger import Tagger
-from ner_features.tagger import model as bundle
 from ner_features.training.ablation import ablate
-from ner_features.training.annotations import Document
+from ner_features.training.annotations import AnnotatedText
 from ner_features.training.card import CARD, model_card
 from ner_features.training.evaluation import find_mentions, score_mentions
+from ner_features.training.material import Ingredients
 from ner_features.training.name_lists import WORD_LIST_CREDIT, word_lists
-from ner_features.training.recipe import Recipe, load_recipe
+from ner_features.training.recipe import TaggerRecipe, load_recipe
 from ner_features.training.sources import checksum, locate, read_source
-from ner_features.training.trainer import Ingredients, Progress, Training
+from ner_features.training.trainer import Training, TrainingProgress
 from ner_features.training.vectors import read_vectors
 
 
-def train(recipe_path: Path, output: Path, data: Sequence[Path], progress: Progress) -> bundle.Model:
+def train(recipe_path: Path, output: Path, data: Sequence[Path], progress: TrainingProgress) -> Model:
     recipe, folders = load_recipe(recipe_path), [*data, recipe_path.parent]
     if not recipe.entities:
         raise UserError(f"{recipe_path}: `entities` names no annotated file.")
@@ -45,13 +48,13 @@ def train(recipe_path: Path, output: Path, data: Sequence[Path], progress: Progr
         scores = score_mentions(documents, find_mentions(tagger, documents))
         about["scores"][name] = {key: scores[key] for key in ("precision", "recall", "f1", "support", "types")}
     if held_out:
-        about["ablation"] = ablate(training, next(iter(held_out.values())))
+        about["ablation"] = ablate(model, training, next(iter(held_out.values())))
     model = replace(model, about=about | model.about)
-    _save(model, output)
+    bundle.write_folder(bundle.TAGGER, output, pack_model(model) | {CARD: model_card(model).encode()})
     return model
 
 
-def ingredients(recipe: Recipe, folders: Sequence[Path]) -> Ingredients:
+def ingredients(recipe: TaggerRecipe, folders: Sequence[Path]) -> Ingredients:
     treebank = []
     for source in recipe.treebank:
         treebank += (documents := read_source(source, folders))
@@ -66,7 +69,11 @@ def ingredients(recipe: Recipe, folders: Sequence[Path]) -> Ingredients:
 
 
 def cross_validate(
-    documents: Sequence[Document], folds: int, recipe: Recipe, folders: Sequence[Path], progress: Progress
+    documents: Sequence[AnnotatedText],
+    folds: int,
+    recipe: TaggerRecipe,
+    folders: Sequence[Path],
+    progress: TrainingProgress,
 ) -> list[tuple[list[int], pa.Table]]:
     """For each fold its documents' numbers, and their mentions by a model of the others and the recipe's data."""
     if len(documents) < 2 * folds:
@@ -90,7 +97,7 @@ def pooled(results: list[tuple[list[int], pa.Table]]) -> pa.Table:
     return pa.concat_tables(found.set_column(0, "row", pc.take(numbers, found["row"])) for numbers, found in results)
 
 
-def _credits(recipe: Recipe, folders: Sequence[Path]) -> list[dict[str, Any]]:
+def _credits(recipe: TaggerRecipe, folders: Sequence[Path]) -> list[dict[str, Any]]:
     uses = {
         "entities": recipe.entities,
         "treebank": recipe.treebank,
@@ -113,25 +120,10 @@ def _credits(recipe: Recipe, folders: Sequence[Path]) -> list[dict[str, Any]]:
 
 def _check_output(output: Path) -> None:
     """Before the training, not after it."""
+    bundle.check_destination(bundle.TAGGER, output, [CARD])
     try:
         output.mkdir(parents=True, exist_ok=True)
-        taken = [name for name in (*bundle.FILES, CARD) if (output / name).exists()]
-        if taken and not (
-            bundle.MANIFEST in taken and bundle.FORMAT.encode() in (output / bundle.MANIFEST).read_bytes()
-        ):
-            raise UserError(
-                f"{output}: is not a tagger model, and has a {taken[0]} that would be lost. Choose another folder."
-            )
-        if not os.access(output, os.W_OK):
-            raise UserError(f"{output}: cannot be written to.")
     except OSError as error:
         raise UserError(f"{output}: {error.strerror}.") from error
-
-
-def _save(model: bundle.Model, output: Path) -> None:
-    """All is written before any file of an earlier model is replaced."""
-    files = bundle.to_files(model) | {CARD: model_card(model).encode()}
-    for name, content in files.items():
-        (output / f"{name}.new").write_bytes(content)
-    for name in files:
-        (output / f"{name}.new").replace(output / name)
+    if not os.access(output, os.W_OK):
+        raise UserError(f"{output}: cannot be written to.")

@@ -11,7 +11,7 @@ import yaml
 from ner_features.metrics.ranking import Roc
 from ner_features.reports.page import chart_text, confusion_figure, write_page
 from ner_features.topics.examples import Examples
-from ner_features.topics.experiment import Result
+from ner_features.topics.experiment import VariantResult
 
 Figure = dict[str, Any]
 FORMAT = "ner-features topic comparison"
@@ -20,7 +20,7 @@ MOST_CURVES = 10
 RATES = np.linspace(0, 1, 201) ** 2
 
 
-def write_comparison(path: Path, title: str, data: Examples, test: Examples, results: list[Result]) -> None:
+def write_comparison(path: Path, title: str, data: Examples, test: Examples, results: list[VariantResult]) -> None:
     ranked = sorted(results, key=lambda result: -result.evaluation.confusion.accuracy)
     about = {"title": title, "train_texts": len(data.texts), "test_texts": len(test.texts)}
     write_page(
@@ -42,7 +42,7 @@ def write_comparison(path: Path, title: str, data: Examples, test: Examples, res
     path.with_suffix(".json").write_bytes(orjson.dumps(numbers, option=orjson.OPT_NON_STR_KEYS))
 
 
-def summary_table(results: list[Result]) -> tuple[list[str], list[list[str]]]:
+def summary_table(results: list[VariantResult]) -> tuple[list[str], list[list[str]]]:
     header = ["Variant", "Accuracy", "Macro F1", "AUC", "Terms", "Train (s)", "Classify (s)"]
     return header, [
         [
@@ -58,11 +58,11 @@ def summary_table(results: list[Result]) -> tuple[list[str], list[list[str]]]:
     ]
 
 
-def _as_yaml(result: Result) -> str:
+def _as_yaml(result: VariantResult) -> str:
     return yaml.safe_dump(result.recipe.model_dump(mode="json"), sort_keys=False, default_flow_style=None)
 
 
-def _bars(ranked: list[Result], values: list[float], **style: Any) -> Figure:
+def _bars(ranked: list[VariantResult], values: list[float], **style: Any) -> Figure:
     return {"type": "bar", "orientation": "h", "y": [chart_text(r.name) for r in ranked], "x": values, **style}
 
 
@@ -71,19 +71,19 @@ def _bar_layout(**x_axis: Any) -> Figure:
     return {"xaxis": x_axis, "yaxis": y_axis, "barmode": "stack", "bargap": 0.25, "legend": {"traceorder": "normal"}}
 
 
-def _accuracy_figure(ranked: list[Result]) -> Figure:
+def _accuracy_figure(ranked: list[VariantResult]) -> Figure:
     accuracies = [result.evaluation.confusion.accuracy for result in ranked]
     bars = _bars(ranked, accuracies, texttemplate="%{x:.1%}", hovertemplate="%{y}: %{x:.1%}<extra></extra>")
     return {"data": [bars], "layout": _bar_layout(range=[0, 1], tickformat=".0%")}
 
 
-def _time_figure(ranked: list[Result]) -> Figure:
+def _time_figure(ranked: list[VariantResult]) -> Figure:
     parts = {"Train": [r.train_seconds for r in ranked], "Classify": [r.test_seconds for r in ranked]}
     bars = [_bars(ranked, seconds, name=name, hovertemplate="%{y}: %{x:.2f} s") for name, seconds in parts.items()]
     return {"data": bars, "layout": _bar_layout(ticksuffix=" s")}
 
 
-def _overall(result: Result) -> Roc:
+def _overall(result: VariantResult) -> Roc:
     """The first class's curve if there are two, else the mean of all the classes' curves."""
     curves = list(result.evaluation.curves.values())
     if len(result.evaluation.confusion.labels) == 2:
@@ -107,7 +107,7 @@ def _roc_figure(curves: Mapping[str, Roc]) -> Figure:
     return {"data": lines, "layout": layout}
 
 
-def _top_r_figure(ranked: list[Result]) -> Figure:
+def _top_r_figure(ranked: list[VariantResult]) -> Figure:
     lines = [
         {"mode": "lines+markers", "name": chart_text(result.name), "x": [*errors], "y": [*errors.values()]}
         for result in ranked
@@ -117,7 +117,7 @@ def _top_r_figure(ranked: list[Result]) -> Figure:
     return {"data": lines, "layout": layout}
 
 
-def _own_figures(result: Result) -> Figure:
+def _own_figures(result: VariantResult) -> Figure:
     confusion, curves = result.evaluation.confusion, result.evaluation.curves
     counts = confusion.per_class()
     largest = sorted(curves, key=lambda label: -counts[label].support)[:MOST_CURVES]

@@ -8,9 +8,18 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from ner_features.model.forest_input import (
+    CLASSES,
+    COLUMNS,
+    GAZETTEER_KEY,
+    HYPOTHESIS_LABELS,
+    NEIGHBOURS,
+    from_table,
+    neighbour_columns,
+)
+from ner_features.model.labeller import forest_votes
 from ner_features.tagger import Tagger
-from ner_features.tagger.forest_input import CLASSES, COLUMNS, CONTEXT_COLUMNS, HYPOTHESIS_LABELS
-from ner_features.tagger.token_table import TOKENS, forest_votes, token_table
+from ner_features.tagger.token_table import TOKENS, token_table
 
 # `batch` numbers the groups of articles that were analysed together, and `row` is an article's place in its group.
 ARTICLE_KEYS = [("article_id", pa.string()), ("revision", pa.string()), ("batch", pa.int32())]
@@ -29,7 +38,7 @@ ARTICLES_AT_ONCE = 200
 def analyse(tagger: Tagger, articles: pa.Table, batch: int, any_language: bool) -> Iterator[pa.Table]:
     """ANALYSED: articles with their lists of tokens."""
     for first in range(0, len(articles), ARTICLES_AT_ONCE):
-        tokens, _, _ = token_table(tagger, articles.slice(first, ARTICLES_AT_ONCE), any_language)
+        tokens = token_table(tagger, articles.slice(first, ARTICLES_AT_ONCE), any_language)
         rows = tokens["row"].to_numpy() + np.int32(first)
         tokens = tokens.set_column(TOKENS.get_field_index("row"), "row", pa.array(rows))
         for start in range(0, len(tokens), TOKENS_IN_A_ROW):
@@ -43,7 +52,7 @@ def analyse(tagger: Tagger, articles: pa.Table, batch: int, any_language: bool) 
 def build_features(analysed: DataFrame, gazetteer: DataFrame, partitions: int) -> DataFrame:
     """One row per token, with its neighbours' grammar and its gazetteer match."""
     tokens = explode_tokens(analysed.repartition(partitions, "batch"))
-    columns = [*dict(ARTICLE_KEYS), *TOKENS.names, *CONTEXT_COLUMNS, *gazetteer.columns]
+    columns = [*dict(ARTICLE_KEYS), *TOKENS.names, *NEIGHBOURS, *gazetteer.columns]
     return join_gazetteer(add_context(tokens), gazetteer).select(*dict.fromkeys(columns)).drop("row")
 
 
@@ -53,17 +62,12 @@ def explode_tokens(analysed: DataFrame) -> DataFrame:
 
 def add_context(tokens: DataFrame) -> DataFrame:
     sentence = Window.partitionBy("batch", "row", "field", "sentence").orderBy("token")
-    return tokens.withColumns(
-        {
-            name: (F.lead(column, offset) if offset > 0 else F.lag(column, -offset)).over(sentence)
-            for name, (column, offset) in CONTEXT_COLUMNS.items()
-        }
-    )
+    return tokens.withColumns(neighbour_columns(lambda column, offset: F.lead(column, offset).over(sentence)))
 
 
 def join_gazetteer(tokens: DataFrame, gazetteer: DataFrame) -> DataFrame:
     """The key is the entry that matched, not the name, so an ambiguous name multiplies no row."""
-    return tokens.join(F.broadcast(gazetteer), on="gazetteer_entry", how="left")
+    return tokens.join(F.broadcast(gazetteer), on=GAZETTEER_KEY, how="left")
 
 
 def add_votes(candidates: DataFrame, broadcast_tagger: Callable[[], Tagger]) -> DataFrame:
@@ -71,7 +75,8 @@ def add_votes(candidates: DataFrame, broadcast_tagger: Callable[[], Tagger]) -> 
 
     def vote(features: pd.DataFrame) -> pd.DataFrame:
         table = pa.Table.from_pandas(features, preserve_index=False, nthreads=1)
-        return pd.DataFrame(forest_votes(broadcast_tagger().model, table), columns=VOTES)
+        model = broadcast_tagger().model
+        return pd.DataFrame(forest_votes(model, from_table(table, COLUMNS, model.types)), columns=VOTES)
 
     forest = F.pandas_udf(vote, ", ".join(f"{name} float" for name in VOTES))  # type: ignore[call-overload]
     voted = candidates.withColumn("votes", forest(F.struct(*COLUMNS)))

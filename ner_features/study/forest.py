@@ -7,12 +7,12 @@ from sklearn.ensemble import RandomForestClassifier
 
 from ner_features.metrics.forests import out_of_bag, out_of_bag_errors, out_of_bag_importance
 from ner_features.study.proximity import class_proximities, outlier_measure, proximity_map, within_class
-from ner_features.study.trial import Result, Trial
+from ner_features.study.trial import Findings, Trial
 
 SETTLED = 0.005  # of out-of-bag error
 
 
-def try_forest(trial: Trial) -> Result:
+def try_forest(trial: Trial) -> Findings:
     sizes, (fit, held) = sorted(set(trial.settings.forest.trees)), trial.folds[0]
     # With one seed, a smaller forest is the first trees of a larger one.
     largest, votes, accuracies = _grow(trial, sizes[-1], fit), 0, []
@@ -35,7 +35,7 @@ def try_forest(trial: Trial) -> Result:
     }
 
 
-def diagnose_forest(trial: Trial) -> Result:
+def diagnose_forest(trial: Trial) -> Findings:
     """From the largest forest, whose estimates are the steadiest."""
     rows, targets, seed = trial.train, trial.targets, trial.settings.seed
     forest = _grow(trial, max(trial.settings.forest.trees), np.arange(len(targets)))

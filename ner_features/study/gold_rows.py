@@ -8,14 +8,14 @@ import pandas as pd
 import pyarrow as pa
 
 from ner_features.errors import UserError
+from ner_features.model.forest_input import COLUMNS, COMPARISONS, FEATURES, HYPOTHESIS_LABELS, forest_input, from_table
 from ner_features.study.rows import Rows
 from ner_features.study.settings import StudySettings
 from ner_features.study.tokens import OUTSIDE, feature_table, listed_types, sentences, token_types
-from ner_features.tagger import Tagger, grammar
-from ner_features.tagger.forest_input import COMPARISONS, FEATURES, HYPOTHESIS_LABELS
-from ner_features.tagger.token_table import forest_rows
+from ner_features.tagger import Tagger
+from ner_features.text import grammar
 from ner_features.text.folding import fold
-from ner_features.training.annotations import Document, Span, as_articles, was_trained_on
+from ner_features.training.annotations import AnnotatedText, Span, as_articles, was_trained_on
 from ner_features.training.gold import read_gold
 
 NO_CLASS = "(none)"
@@ -36,7 +36,7 @@ def gold_rows(paths: Sequence[str], tagger: Tagger, settings: StudySettings, not
     articles = as_articles(documents)
     tokens = feature_table(tagger, articles).append_column("gazetteer", listed_types(tagger, articles))
     found, offsets = sentences(tokens, documents)
-    sentence, file = tokens["sentence_id"].to_numpy(), (tokens["row"].to_numpy() >= len(files[0])).astype(int)
+    sentence, in_test_file = tokens["sentence_id"].to_numpy(), tokens["row"].to_numpy() >= len(files[0])
 
     # Of a repeated sentence only the last copy is kept, which is the test file's if it has one.
     repeated = pd.Series(["".join(fold(each.text).split()) for each in found]).duplicated(keep="last").to_numpy()
@@ -50,19 +50,21 @@ def gold_rows(paths: Sequence[str], tagger: Tagger, settings: StudySettings, not
     elif settings.parts_of_speech:
         notes.append("The model knows no parts of speech, so words of every kind are used.")
 
-    numbers = sentence + 1 - np.where(file, sentence[file == 0].max(initial=-1) + 1, 0)
-    tokens, sentence, names = tokens.filter(wanted), sentence[wanted], [Path(path).name for path in paths]
+    in_first_file = sentence[~in_test_file].max(initial=-1) + 1
+    tokens, sentence, in_test_file = tokens.filter(wanted), sentence[wanted], in_test_file[wanted]
+    file_names = np.where(in_test_file, Path(paths[-1]).name, Path(paths[0]).name)
+    numbers_in_file = sentence + 1 - np.where(in_test_file, in_first_file, 0)
     tagged, chosen = _answers(tagger, articles, tokens, settings, set(labels[wanted]))
     return Rows.of(
-        _features(tagger, tokens, settings.features or FEATURES),
+        _features(tagger, tokens, settings.features or tagger.model.forest_features),
         label=labels[wanted],
         group=sentence,
-        place=[f"{names[at]}, sentence {number}" for at, number in zip(file[wanted], numbers[wanted], strict=True)],
+        place=[f"{name}, sentence {number}" for name, number in zip(file_names, numbers_in_file, strict=True)],
         text=[found[number].text for number in sentence],
         start=tokens["start_char"].to_numpy() - offsets[sentence],
         end=tokens["end_char"].to_numpy() - offsets[sentence],
         seen=was_trained_on(tagger.model, found)[sentence],
-        in_test_file=file[wanted] == 1,
+        in_test_file=in_test_file,
         production=chosen,
         production_as_tagged=tagged,
         model_has_class=np.isin(labels[wanted], _classes(np.array([OUTSIDE, *tagger.model.types], object), settings)),
@@ -74,7 +76,7 @@ def _check_names(key: str, names: Sequence[str], known: Sequence[str]) -> None:
         raise UserError(f"{key}: there is no {', '.join(unknown)}. Choose among {', '.join(known)}.")
 
 
-def _fitting(settings: StudySettings, path: str, documents: Sequence[Document], notes: list[str]) -> StudySettings:
+def _fitting(settings: StudySettings, path: str, documents: Sequence[AnnotatedText], notes: list[str]) -> StudySettings:
     """A file with types of its own is studied by those, unless the user named the classes."""
     types = sorted({span.type for document in documents for span in document.spans})
     if not types:
@@ -115,7 +117,9 @@ def _answers(
 
 
 def _features(tagger: Tagger, tokens: pa.Table, names: Sequence[str]) -> dict[str, np.ndarray]:
-    numbers = dict(zip(FEATURES, forest_rows(tagger.model, tokens).T, strict=True))
+    """Categories as strings, and the others as the numbers that the production forest sees."""
+    rows = forest_input(from_table(tokens, COLUMNS, tagger.model.types), FEATURES)
+    numbers = dict(zip(FEATURES, rows.T, strict=True))
 
     def column(name: str) -> np.ndarray:
         if name in CODES or (name not in COMPARISONS and pa.types.is_string(tokens[name].type)):

@@ -1,5 +1,6 @@
 """A network with one hidden layer."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -7,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from ner_features.study.trial import Result, Trial
+from ner_features.study.trial import Findings, Trial
 
 PATIENCE = 10  # epochs without a lower validation error
 BATCHES = 8  # an epoch
 
 
-class Run(NamedTuple):
+class LearningCurve(NamedTuple):
     """Mean squared errors after each epoch, and the validation accuracy after the best."""
 
     train_errors: list[float]
@@ -21,7 +22,7 @@ class Run(NamedTuple):
     accuracy: float
 
 
-def try_network(trial: Trial) -> Result:
+def try_network(trial: Trial) -> Findings:
     runs = {units: _validate(trial, units) for units in sorted(set(trial.settings.network.units))}
     units = max(runs, key=lambda units: runs[units].accuracy)
     epochs = int(np.argmin(runs[units].validation_errors)) + 1
@@ -54,7 +55,7 @@ def _epochs(trial: Trial, units: int, rows: np.ndarray) -> Iterator[MLPClassifie
         (units,),
         activation="tanh",
         learning_rate_init=0.02,
-        batch_size=-(-len(rows) // BATCHES),
+        batch_size=math.ceil(len(rows) / BATCHES),
         random_state=np.random.RandomState(trial.settings.seed),
     )
     inputs, targets = trial.train[rows], trial.targets[rows]
@@ -62,7 +63,7 @@ def _epochs(trial: Trial, units: int, rows: np.ndarray) -> Iterator[MLPClassifie
         yield network.partial_fit(inputs, targets, classes=np.arange(len(trial.split.classes)))
 
 
-def _validate(trial: Trial, units: int) -> Run:
+def _validate(trial: Trial, units: int) -> LearningCurve:
     (fit, held), train_errors, validation_errors, accuracies = trial.folds[0], [], [], []
     for network in _epochs(trial, units, fit):
         scores = network.predict_proba(trial.train)
@@ -72,4 +73,4 @@ def _validate(trial: Trial, units: int) -> Run:
         accuracies.append(float(np.mean(scores[held].argmax(axis=1) == trial.targets[held])))
         if len(validation_errors) - 1 - np.argmin(validation_errors) >= PATIENCE:
             break
-    return Run(train_errors, validation_errors, accuracies[np.argmin(validation_errors)])
+    return LearningCurve(train_errors, validation_errors, accuracies[np.argmin(validation_errors)])

@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_va
 
 from ner_features.config import Settings
 
-Counts = Annotated[list[PositiveInt], Field(min_length=1)]
+Sizes = Annotated[list[PositiveInt], Field(min_length=1)]
 Grid = Annotated[list[PositiveFloat], Field(min_length=1)]
 
 
@@ -17,12 +17,12 @@ class ReliefSettings(Settings):
 
 
 class ForestSettings(Settings):
-    trees: Counts = Field(default=list(range(10, 201, 10)))
+    trees: Sizes = Field(default=list(range(10, 201, 10)))
     bootstrap: float = Field(default=0.8, gt=0, le=1)
 
 
 class NetworkSettings(Settings):
-    units: Counts = Field(default=list(range(1, 21)))
+    units: Sizes = Field(default=list(range(1, 21)))
     epochs: PositiveInt = 150
 
 
@@ -41,6 +41,8 @@ class TableSettings(Settings):
 
 
 class StudySettings(Settings):
+    """docs/study.md explains the keys."""
+
     title: str = "Forest study"
     seed: int = Field(default=0, ge=0, lt=2**32)
     classes: dict[str, list[str]] = Field(

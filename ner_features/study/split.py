@@ -15,13 +15,15 @@ MOST_TRAINING_ROWS = 10_000  # the SVM's time grows with their square
 FEWEST_GROUPS = 2  # of a class in training: with one, cross-validation could never learn it
 
 
-class Split(NamedTuple):
+class RowSplit(NamedTuple):
+    """The rows to train and to test on, and the classes that both have."""
+
     train: Rows
     test: Rows
     classes: list[str]
 
 
-def split_rows(rows: Rows, settings: StudySettings, origin: str, has_test_file: bool, notes: list[str]) -> Split:
+def split_rows(rows: Rows, settings: StudySettings, origin: str, has_test_file: bool, notes: list[str]) -> RowSplit:
     """Whole groups go to one side. Test rows are ones that the production model never saw, if enough are."""
     if (count := rows.facts["label"].nunique()) > MOST_CLASSES:
         raise UserError(f"{origin}: has {count:,} classes, and a study takes {MOST_CLASSES}. Choose `classes`.")
@@ -57,7 +59,7 @@ def split_rows(rows: Rows, settings: StudySettings, origin: str, has_test_file: 
     if rare := sorted(set(sizes.index) - usable):
         notes.append(f"Left out for having too few rows: {', '.join(rare)}.")
     train, test = (part.index[part["label"].isin(classes)] for part in (train, test))
-    split = Split(rows.take(train), rows.take(test), classes)
+    split = RowSplit(rows.take(train), rows.take(test), classes)
     if len(split.train) > MOST_TRAINING_ROWS:
         raise UserError(f"{origin}: a study takes {MOST_TRAINING_ROWS:,} training rows at most. Lower `train_rows`.")
     if len(split.train) + len(split.test) < len(classes) * (settings.train_rows + settings.test_rows):

@@ -4,10 +4,10 @@ from joblib import parallel_config
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from ner_features.study.trial import Result, Trial
+from ner_features.study.trial import Findings, Trial
 
 
-def try_svm(trial: Trial) -> Result:
+def try_svm(trial: Trial) -> Findings:
     grid = {name: sorted(set(values)) for name, values in trial.settings.svm}
     # libsvm releases the interpreter lock.
     with parallel_config("threading", n_jobs=-1):

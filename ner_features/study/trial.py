@@ -13,9 +13,9 @@ from ner_features.metrics.classification import Confusion
 from ner_features.study.coding import Matrix
 from ner_features.study.rows import Rows
 from ner_features.study.settings import StudySettings
-from ner_features.study.split import Split
+from ner_features.study.split import RowSplit
 
-Result = dict[str, Any]
+Findings = dict[str, Any]
 Fold = tuple[np.ndarray, np.ndarray]  # the training rows to fit to, and those held out
 
 
@@ -23,7 +23,7 @@ Fold = tuple[np.ndarray, np.ndarray]  # the training rows to fit to, and those h
 class Trial:
     """A split as numbers. `targets` are places in `split.classes`, and the first fold is the validation split."""
 
-    split: Split
+    split: RowSplit
     settings: StudySettings
     train: Matrix
     test: Matrix
@@ -32,18 +32,18 @@ class Trial:
 
     @classmethod
     def of(
-        cls, split: Split, settings: StudySettings, coding: Callable[[pd.DataFrame, pd.DataFrame], Matrix]
+        cls, split: RowSplit, settings: StudySettings, coding: Callable[[pd.DataFrame, pd.DataFrame], Matrix]
     ) -> "Trial":
         train, test = (coding(split.train.features, rows.features) for rows in (split.train, split.test))
         targets = pd.Index(split.classes).get_indexer(split.train.labels)
         return cls(split, settings, train, test, targets, make_folds(split.train, settings.folds))
 
-    def result(self, predicted: np.ndarray, fold_accuracies: list[float]) -> Result:
+    def result(self, predicted: np.ndarray, fold_accuracies: list[float]) -> Findings:
         """From the answers for the test rows."""
         validation = {"folds": fold_accuracies, "mean": np.mean(fold_accuracies), "deviation": np.std(fold_accuracies)}
         return measures(self.split, np.array(self.split.classes)[predicted]) | {"cross_validation": validation}
 
-    def suspects(self, measure: np.ndarray, answers: np.ndarray, by_class: bool = False) -> Result:
+    def suspects(self, measure: np.ndarray, answers: np.ndarray, by_class: bool = False) -> Findings:
         """An outlier measure for every training row, and the highest rows with the class that they look like."""
         order = np.argsort(-measure, kind="stable")
         if by_class:  # the classes take turns
@@ -68,7 +68,7 @@ def make_folds(rows: Rows, count: int) -> list[Fold]:
     return [(fit, held) for fit, held in folds if len(held) and len(set(rows.labels[fit])) > 1]
 
 
-def measures(split: Split, answers: np.ndarray) -> Result:
+def measures(split: RowSplit, answers: np.ndarray) -> Findings:
     """The shared measures, and the thesis's two shares, which are of all the test rows."""
     confusion = Confusion.of(split.test.labels, answers, split.classes)
     result, counts = confusion.to_dict(), confusion.per_class()

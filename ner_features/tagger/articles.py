@@ -1,17 +1,37 @@
-"""Articles as the tagger takes them."""
+"""Articles as the tagger takes them: a table, read in batches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ner_features.errors import UserError
-from ner_features.tagger.analyser import Analyser, Reading
-from ner_features.tagger.grammar import tag_of
-from ner_features.text.passages import FIELDS, GivenTokens, cut
+from ner_features.text.grammar import tag_of
+from ner_features.text.language import Language
+from ner_features.text.passages import FIELDS, GivenTokens, Passages, tokenise
+from ner_features.text.tokens import Tokens
+
+BATCH_BYTES = 1 << 21
+_BYTES_BESIDE_TEXT = 200  # what an article counts for even if its text is empty
+
+
+class ArticleBatch(NamedTuple):
+    """Some consecutive articles, cut into tokens."""
+
+    first_row: int  # in the table that the tagger was given
+    articles: pa.Table
+    tokens: Tokens
+    word_count: np.ndarray  # [article]
+    in_language: np.ndarray  # [article]
+    wanted: np.ndarray  # [token] whether its article is to be tagged
+
+    @property
+    def published(self) -> pa.Array | None:
+        return self.articles["published"].combine_chunks() if "published" in self.articles.schema.names else None
 
 
 def article_table(
@@ -26,40 +46,65 @@ def article_table(
     table = pa.table({"text": texts})
     if published is None:
         return table
-    days: list[Any] = [published] * len(table) if isinstance(published, str | date) else list(published)
+    days = [published] * len(table) if isinstance(published, str | date) else list(published)
     if len(days) != len(table):
         raise UserError(f"there are {len(table)} texts but {len(days)} publication dates.")
     try:
-        moments = [datetime.fromisoformat(day) if isinstance(day, str) else day for day in days]
-        # NaN and NaT, pandas' missing values, are not equal to themselves.
-        days = [None if day != day else day.date() if isinstance(day, datetime) else day for day in moments]
-        return table.append_column("published", pa.array(days, pa.date32()))
+        return table.append_column("published", pa.array(list(map(_as_date, days)), pa.date32()))
     except (pa.ArrowException, ValueError) as error:
         raise UserError(f"published must be dates, or strings like 2020-03-18: {error}") from error
 
 
-def read_articles(analyser: Analyser, articles: pa.Table) -> Reading:
+def _as_date(day: Any) -> Any:
+    if day != day:  # NaN and NaT, pandas' missing values, are not equal to themselves
+        return None
+    moment = datetime.fromisoformat(day) if isinstance(day, str) else day
+    return moment.date() if isinstance(moment, datetime) else moment
+
+
+def in_batches(articles: pa.Table) -> Iterator[tuple[int, pa.Table]]:
+    """Slices of about BATCH_BYTES of text, each with its first row."""
+    if "text" not in articles.schema.names:
+        raise UserError(f"no text column (found: {', '.join(articles.schema.names)}).")
+    firsts = [0] if len(articles) else []
+    if len(articles) > 1:
+        sizes = pc.binary_length(articles["text"].cast(pa.large_string())).fill_null(0).to_numpy()
+        batch_numbers = np.cumsum(sizes + _BYTES_BESIDE_TEXT) // BATCH_BYTES
+        firsts += (np.flatnonzero(np.diff(batch_numbers)) + 1).tolist()
+    for first, end in pairwise([*firsts, len(articles)]):
+        yield first, articles.slice(first, end - first)
+
+
+def read_articles(articles: pa.Table, language: Language) -> Passages:
     """Tokens and sentences; where an article came with tokens, grammar or lemmas, those are kept."""
     fields = [""] * (len(FIELDS) * len(articles))
     for place, name in enumerate(FIELDS):
         if name in articles.schema.names:
             fields[place :: len(FIELDS)] = [value or "" for value in articles[name].to_pylist()]
     if "given_tokens" not in articles.schema.names or articles["given_tokens"].null_count == len(articles):
-        return analyser.read(cut(fields, analyser.model.language))
+        return tokenise(fields, language)
+    given = _given_tokens(articles["given_tokens"].combine_chunks())
+    _check_offsets(given, fields[FIELDS.index("text") :: len(FIELDS)])
+    return tokenise(fields, language, given)
 
-    lists = articles["given_tokens"].combine_chunks()
-    tokens, rows = pa.Table.from_struct_array(lists.flatten()), pc.list_parent_indices(lists).to_numpy()
-    given = GivenTokens(rows, *(tokens[name].to_numpy() for name in ("start_char", "end_char", "sentence")))
-    # Kernels do not check offsets.
-    in_order = (np.diff(rows) > 0) | (given.start[1:] >= given.end[:-1])
-    lengths = np.array([len(text) for text in fields[1::2]])
-    if not (in_order.all() and ((given.start >= 0) & (given.start < given.end) & (given.end <= lengths[rows])).all()):
+
+def _given_tokens(lists: pa.Array) -> GivenTokens:
+    tokens = pa.Table.from_struct_array(lists.flatten())
+    grammar = zip(tokens["pos"].to_pylist(), tokens["morphology"].to_pylist(), strict=True)
+    return GivenTokens(
+        articles=pc.list_parent_indices(lists).to_numpy(),
+        starts=tokens["start_char"].to_numpy(),
+        ends=tokens["end_char"].to_numpy(),
+        sentences=tokens["sentence"].to_numpy(),
+        tags=[tag_of(pos, morphology) if pos else None for pos, morphology in grammar],
+        lemmas=tokens["lemma"].to_pylist(),
+    )
+
+
+def _check_offsets(given: GivenTokens, texts: list[str]) -> None:
+    """Kernels do not."""
+    lengths = np.array([len(text) for text in texts])[given.articles]
+    in_order = (np.diff(given.articles) > 0) | (given.starts[1:] >= given.ends[:-1])
+    inside = (given.starts >= 0) & (given.starts < given.ends) & (given.ends <= lengths)
+    if not (in_order.all() and inside.all()):
         raise UserError("given_tokens must be in order, not empty, not overlapping, and inside the text.")
-    reading = analyser.read(cut(fields, analyser.model.language, given))
-    grammar = zip(*(tokens[name].to_pylist() for name in ("pos", "morphology", "lemma")), strict=True)
-    for token, (pos, morphology, lemma) in zip(reading.passages.given.tolist(), grammar, strict=True):
-        if pos:
-            reading.tags[token] = tag_of(pos, morphology)
-        if lemma:
-            reading.given_lemmas[token] = lemma
-    return reading

@@ -1,4 +1,4 @@
-"""Lists of names, matched whatever the accents, capitals and case endings."""
+"""One list of names, matched whatever the accents, capitals and case endings."""
 
 from typing import NamedTuple
 
@@ -7,25 +7,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ner_features.compiled import kernel, loop
-from ner_features.tagger.vocabulary import Columns
-from ner_features.text.hashing import ABSENT, SEED, Index, look_up, mix
-from ner_features.text.lexicon import Lexicon
-from ner_features.text.passages import Passages
+from ner_features.model.labels import NO_TYPE
+from ner_features.text.hashing import ABSENT, SEED, Index, append_rows, look_up, mix
+from ner_features.text.lexicon import AnalysedWords, Lexicon
+from ner_features.text.spans import EntityTypes, Role, has_role
 from ner_features.text.spelling import LOWER_CASE, TITLE_CASE, code_points
-from ner_features.text.tokens import find_tokens
+from ner_features.text.tokeniser import find_tokens
+from ner_features.text.tokens import Tokens, WordColumns
 
-# How much an entry weighs against the model: a feature; a mention where the model found none; that, and the
-# type where the model is unsure; or the last word.
-HINT, FILLS_GAPS, SETTLES_DOUBT, OVERRIDES = range(4)
-NO_ENTITY = -1  # the type of an entry that has none: words that only look like a name
+# An entry's force: how much it weighs against the model. Each includes those before it.
+HINT = 0  # it is a feature for the forest
+FILLS_GAPS = 1  # it is a mention where the model found none
+SETTLES_DOUBT = 2  # it gives the type where the model is unsure
+OVERRIDES = 3  # it has the last word
 LONGEST_NAME = 50  # tokens
-PERSON_TYPES = ("PERSON", "PER")
+START, END, ENTRY = range(3)  # the columns of an array of matches; a match is the tokens START:END
+_ANY_DECLENSION = -1  # all bits set
 
 # A row per way of writing a name. With `name`, a mention of `text` takes that name and its key.
 ENTRIES = pa.schema(
     [
         ("text", pa.string()),
-        ("type", pa.string()),
+        ("type", pa.string()),  # one that the model lacks marks words that only look like a name
         ("name", pa.string()),
         ("id", pa.string()),
         ("share", pa.float32()),  # of the text's occurrences that were this entity in training
@@ -34,60 +37,86 @@ ENTRIES = pa.schema(
 )
 
 
-class Phrases(NamedTuple):
-    """A gazetteer for kernels. Every beginning of an entry is hashed by its words' roots."""
+class EntryTrie(NamedTuple):
+    """A gazetteer for kernels. Every prefix of an entry's words is numbered by the hash of its roots."""
 
-    slots: np.ndarray
-    first_entry: np.ndarray  # [beginning]: the first entry that ends there, or ABSENT
-    next_entry: np.ndarray  # [entry]: the next with the same roots, or ABSENT
-    declensions: np.ndarray  # [entry]: those that its first word may have
-    capitalised: np.ndarray
-    types: np.ndarray
-    force: np.ndarray
-    shares: np.ndarray
+    slots: np.ndarray  # of the prefixes' Index
+    first_entry: np.ndarray  # [prefix] the first entry that it is the whole of, or ABSENT
+    next_entry: np.ndarray  # [entry] the next with the same roots, or ABSENT
+    declensions: np.ndarray  # [entry] those that its first word may have
+    capitalised: np.ndarray  # [entry] whether its first word is
+    types: np.ndarray  # [entry], or NO_TYPE
+    force: np.ndarray  # [entry]
+    shares: np.ndarray  # [entry]
     is_person: np.ndarray  # [type]
 
 
 class Gazetteer:
-    """Where entries have the same words, the earlier one is preferred."""
+    """A table of ENTRIES, ready to be matched. Where entries have the same words, the earlier one is preferred."""
 
-    def __init__(self, entries: pa.Table, lexicon: Lexicon, types: list[str]) -> None:
+    def __init__(self, entries: pa.Table, lexicon: Lexicon, types: EntityTypes) -> None:
         self.entries = entries.combine_chunks()
-        texts = entries["text"].to_pylist()
-        chars, fields = code_points("".join(texts)), np.cumsum([0, *map(len, texts)])
-        starts, ends, hashes = find_tokens(chars, fields, lexicon.language)
-        word_of, first = Index().add(hashes)
-        words = lexicon.read(chars, starts[first], ends[first])
-        bounds = np.searchsorted(starts, fields)
-        self.lengths = np.diff(bounds)
         self.is_named = entries["name"].is_valid().to_numpy()
-        self.index = Index()
-        beginnings, _ = self.index.add(_beginnings(words.roots.hashes[word_of], bounds))
-        type_codes = pc.index_in(entries["type"], pa.array(types)).fill_null(NO_ENTITY).to_numpy().copy()
-        opening = np.append(word_of, 0)[bounds[:-1]] if len(word_of) else np.zeros(0, np.int32)
+        words, word_of_token, bounds = _words_of(entries["text"].to_pylist(), lexicon)
+        self.lengths = np.diff(bounds)
+        self._prefixes = Index()
+        prefix_of_token, _ = self._prefixes.add(_prefix_hashes(words.roots.hashes[word_of_token], bounds))
+        first_entry, next_entry = _chain(prefix_of_token, bounds, self._prefixes.size)
+        first_words = word_of_token.take(bounds[:-1], mode="clip")  # an entry with no words never matches
+        entry_types = pc.index_in(entries["type"], pa.array(list(types))).fill_null(NO_TYPE).to_numpy().copy()
+        is_person = has_role(types, Role.PERSON)
         # Αλέξανδρος is not Αλεξάνδρα, nor Σάμος Σάμη. In other long names the roots are proof enough.
-        is_person = np.array([name.upper() in PERSON_TYPES for name in types])
-        declined = (self.lengths == 1) | is_person[type_codes]
-        first_entry, next_entry = _chain(beginnings, bounds, self.index.size)
-        self.phrases = Phrases(
-            self.index.slots,
-            first_entry,
-            next_entry,
-            np.where(declined, words.roots.declensions[opening], -1),
-            words.spelled.cases[opening] >= TITLE_CASE,
-            type_codes,
-            entries["force"].to_numpy().copy(),
-            entries["share"].to_numpy().copy(),
-            is_person,
+        needs_declension = (self.lengths == 1) | is_person[entry_types]
+        self.trie = EntryTrie(
+            slots=self._prefixes.slots,
+            first_entry=first_entry,
+            next_entry=next_entry,
+            declensions=np.where(needs_declension, words.roots.declensions[first_words], _ANY_DECLENSION),
+            capitalised=words.spelled.cases[first_words] >= TITLE_CASE,
+            types=entry_types,
+            force=entries["force"].to_numpy().copy(),
+            shares=entries["share"].to_numpy().copy(),
+            is_person=is_person,
         )
+        self.forget_words()
 
-    def may_begin(self, roots: np.ndarray) -> np.ndarray:
-        """Whether some entry begins with each of these roots."""
-        return self.index.find(_beginnings(roots, np.arange(len(roots) + 1))) != ABSENT
+    def forget_words(self) -> None:
+        """Get ready for the tokens of a new `WordCache`."""
+        self._begins_entry, self._known_words = np.zeros(0, np.bool_), 0
+
+    def matches(self, tokens: Tokens) -> np.ndarray:
+        """[match, (START, END, ENTRY)]: the longest matches, from the left, each within a sentence."""
+        self._learn_words(tokens)
+        openings, passages = np.flatnonzero(self._begins_entry.take(tokens.words)), tokens.passages
+        sentence_ends = passages.sentences[passages.sentence_of(openings) + 1]
+        matches = np.empty((len(openings), 3), np.int32)
+        count = _find_matches(self.trie, openings, sentence_ends, tokens.words, tokens.columns, matches)
+        return matches[:count]
+
+    def whole_matches(self, words: AnalysedWords, bounds: np.ndarray) -> np.ndarray:
+        """[match, (phrase, entry)]: every entry that is the whole of phrase i, words bounds[i]:bounds[i + 1]."""
+        return _whole_matches(self.trie, bounds, words.roots.hashes, words.roots.declensions, words.spelled.cases)
+
+    def _learn_words(self, tokens: Tokens) -> None:
+        """Note for each word that is new to us whether some entry begins with it, as few do."""
+        roots = tokens.columns.roots[self._known_words : tokens.known_words]
+        if len(roots):
+            begins = self._prefixes.find(_prefix_hashes(roots, np.arange(len(roots) + 1))) != ABSENT
+            self._begins_entry = append_rows(self._begins_entry, self._known_words, begins)
+            self._known_words = tokens.known_words
+
+
+def _words_of(texts: list[str], lexicon: Lexicon) -> tuple[AnalysedWords, np.ndarray, np.ndarray]:
+    """The distinct words of some texts, each token's number among them, and each text's bounds among the tokens."""
+    chars, text_bounds = code_points("".join(texts)), np.cumsum([0, *map(len, texts)])
+    starts, ends, hashes = find_tokens(chars, text_bounds, lexicon.language)
+    word_of_token, firsts = Index().add(hashes)
+    return lexicon.analyse(chars, starts[firsts], ends[firsts]), word_of_token, np.searchsorted(starts, text_bounds)
 
 
 @kernel
-def _beginnings(roots: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+def _prefix_hashes(roots: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """[token] the hash of the roots of its phrase, up to and including its own."""
     hashes = np.empty(len(roots), np.int64)
     for phrase in range(len(bounds) - 1):
         state = SEED
@@ -97,78 +126,72 @@ def _beginnings(roots: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _chain(beginnings: np.ndarray, bounds: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    first_entry, next_entry = np.full(size, ABSENT, np.int32), np.full(len(bounds) - 1, ABSENT, np.int32)
+def _chain(prefix_of_token: np.ndarray, bounds: np.ndarray, prefixes: int) -> tuple[np.ndarray, np.ndarray]:
+    """`first_entry` and `next_entry`. Entries are put in front from the last on, so each chain is in their order."""
+    first_entry, next_entry = np.full(prefixes, ABSENT, np.int32), np.full(len(bounds) - 1, ABSENT, np.int32)
     for entry in range(len(bounds) - 2, -1, -1):
         if 0 < bounds[entry + 1] - bounds[entry] <= LONGEST_NAME:
-            whole = beginnings[bounds[entry + 1] - 1]
+            whole = prefix_of_token[bounds[entry + 1] - 1]
             next_entry[entry], first_entry[whole] = first_entry[whole], entry
     return first_entry, next_entry
 
 
 @loop
-def fitting_entry(phrases: Phrases, entry: int, declensions: int, case: int) -> int:
-    """The first from `entry` on, among those with its roots, that fits a first word of this declension and case."""
+def fitting_entry(trie: EntryTrie, entry: int, declensions: int, case: int) -> int:
+    """The first of a chain, from `entry` on, that fits a first word of this declension and letter case, or ABSENT."""
     while entry != ABSENT:
-        if phrases.declensions[entry] & declensions and not (phrases.capitalised[entry] and case == LOWER_CASE):
+        lacks_capital = trie.capitalised[entry] and case == LOWER_CASE
+        if trie.declensions[entry] & declensions and not lacks_capital:
             break
-        entry = phrases.next_entry[entry]
+        entry = trie.next_entry[entry]
     return entry
-
-
-def find_matches(
-    phrases: Phrases, openings: np.ndarray, passages: Passages, words: np.ndarray, columns: Columns
-) -> np.ndarray:
-    """[match, (first token, end token, entry)]: the longest matches, from the left, that open at these tokens."""
-    limits, matches = passages.sentences[passages.sentence_of(openings) + 1], np.empty((len(openings), 3), np.int32)
-    return matches[: _find_matches(phrases, openings, limits, words, columns, matches)]
 
 
 @loop
 def _find_matches(
-    phrases: Phrases, openings: np.ndarray, limits: np.ndarray, words: np.ndarray, columns: Columns, matches: np.ndarray
+    trie: EntryTrie,
+    openings: np.ndarray,
+    sentence_ends: np.ndarray,
+    words: np.ndarray,
+    columns: WordColumns,
+    matches: np.ndarray,
 ) -> int:
-    count = free = 0
+    """Fill `matches` with those that begin at `openings`, and return their number."""
+    count = matched_up_to = 0
     for index in range(len(openings)):
         start, state = openings[index], SEED
-        if start < free:
+        if start < matched_up_to:
             continue
         declensions, case = columns.declensions[words[start]], columns.cases[words[start]]
-        for token in range(start, limits[index]):
+        for token in range(start, sentence_ends[index]):
             state = mix(state, columns.roots[words[token]])
-            beginning = look_up(phrases.slots, state)
-            if beginning == ABSENT:
+            prefix = look_up(trie.slots, state)
+            if prefix == ABSENT:
                 break
-            entry = fitting_entry(phrases, phrases.first_entry[beginning], declensions, case)
+            entry = fitting_entry(trie, trie.first_entry[prefix], declensions, case)
             if entry != ABSENT:
-                matches[count, 0], matches[count, 1], matches[count, 2] = start, token + 1, entry
-                free = token + 1
-        count += free > start
+                matched_up_to = token + 1
+                matches[count, START], matches[count, END], matches[count, ENTRY] = start, matched_up_to, entry
+        if matched_up_to > start:
+            count += 1
     return count
 
 
 @kernel
-def whole_entries(
-    phrases: Phrases, bounds: np.ndarray, roots: np.ndarray, declensions: np.ndarray, cases: np.ndarray
+def _whole_matches(
+    trie: EntryTrie, bounds: np.ndarray, roots: np.ndarray, declensions: np.ndarray, cases: np.ndarray
 ) -> np.ndarray:
-    """[match, (phrase, entry)]: every entry that is the whole of phrase i, words bounds[i]:bounds[i + 1]."""
-    hashes = _beginnings(roots, bounds)
+    hashes = _prefix_hashes(roots, bounds)
     pairs, count = np.empty((len(bounds), 2), np.int64), 0
     for phrase in range(len(bounds) - 1):
-        first, beginning = bounds[phrase], look_up(phrases.slots, hashes[bounds[phrase + 1] - 1])
-        entry = ABSENT if beginning == ABSENT else phrases.first_entry[beginning]
+        first, whole = bounds[phrase], look_up(trie.slots, hashes[bounds[phrase + 1] - 1])
+        if whole == ABSENT:
+            continue
+        entry = fitting_entry(trie, trie.first_entry[whole], declensions[first], cases[first])
         while entry != ABSENT:
             if count == len(pairs):
-                pairs = np.concatenate((pairs, pairs))
+                pairs = np.concatenate((pairs, pairs))  # for room
             pairs[count, 0], pairs[count, 1] = phrase, entry
-            count += fitting_entry(phrases, entry, declensions[first], cases[first]) == entry
-            entry = phrases.next_entry[entry]
+            count += 1
+            entry = fitting_entry(trie, trie.next_entry[entry], declensions[first], cases[first])
     return pairs[:count]
-
-
-@kernel
-def mark_matches(matches: np.ndarray, before: int, entries: np.ndarray, places: np.ndarray) -> None:
-    """Give each matched token its entry, counted after `before` others, and its place: 1 first, 2 later."""
-    for match in range(len(matches)):
-        for token in range(matches[match, 0], matches[match, 1]):
-            entries[token], places[token] = before + matches[match, 2], 1 + (token > matches[match, 0])

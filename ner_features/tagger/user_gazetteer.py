@@ -1,18 +1,22 @@
-"""A user's list of names, and the words that are always dates or never names: the entries that bind the tagger."""
+"""A user's list of names: reading it, storing it, and its entries."""
 
 import io
 import re
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from ner_features.bundle import short_digest
 from ner_features.errors import UserError
-from ner_features.resources import language_data
-from ner_features.tagger.gazetteer import ENTRIES, FILLS_GAPS, LONGEST_NAME, OVERRIDES
+from ner_features.tagger.gazetteer import ENTRIES, LONGEST_NAME, OVERRIDES
 from ner_features.text.folding import fold
 
+FILE = "gazetteer.parquet"
+NAMES = pa.schema(map(ENTRIES.field, ("text", "type", "name", "id")))  # a row per name and alias
 COLUMNS = {
     "name": ("όνομα", "ονομασία", "επωνυμία", "entity"),
     "type": ("τύπος", "είδος", "κατηγορία", "label"),
@@ -26,67 +30,70 @@ TYPE_SYNONYMS = {
     "LOC": "location τοποθεσία",
 }
 NONE = "none"  # the type for words that must never be a mention
-_HAS_WORD = re.compile(r"[^\W_]")
+MOST_WORDS, MOST_CHARACTERS = LONGEST_NAME // 2, 10 * LONGEST_NAME  # in a name
+_HAS_WORD, _ALIAS_SEPARATOR = re.compile(r"[^\W_]"), re.compile(r"[|;\n]")
 
 
 def read_gazetteer(path: str | Path, types: list[str]) -> pa.Table:
-    """A row per name and alias, in an order that does not depend on the file's."""
+    """As NAMES, in an order that does not depend on the file's."""
     from ner_features.corpus.tables import read_rows
 
-    known = {fold(word): name for name in types for word in TYPE_SYNONYMS.get(name, "").split()}
-    known |= {NONE: NONE} | {fold(name): name for name in types}
-    kinds: dict[str | None, str | None] = {}
+    by_folded = {fold(word): name for name in types for word in TYPE_SYNONYMS.get(name, "").split()}
+    by_folded |= {NONE: NONE} | {fold(name): name for name in types}
+    fold_once = cache(fold)
     rows = []
     for position, row in read_rows(path, COLUMNS, required=("name", "type")):
-        name, aliases = " ".join((row["name"] or "").split()), row.get("aliases") or ""
-        if row["type"] not in kinds:
-            kinds[row["type"]] = known.get(fold(row["type"] or ""))
-        if not (kind := kinds[row["type"]]):
-            raise UserError(
-                f"{path}, {position}: unknown type {row['type'] or ''!r}. The model has {', '.join(types)}."
-            )
-        # Commas part aliases only where nothing else does, as a name may have one.
-        parted = re.split(r"[|;\n]" if re.search(r"[|;\n]", aliases) else ",", aliases) if aliases else ()
-        for text in (name, *filter(None, map(str.strip, parted))):
-            if not _HAS_WORD.search(text) or len(text) > 10 * LONGEST_NAME or text.count(" ") >= LONGEST_NAME // 2:
-                raise UserError(f"{path}, {position}: a name needs 1 to {LONGEST_NAME // 2} words, not {text[:80]!r}.")
+        name, written_type = " ".join((row["name"] or "").split()), row["type"] or ""
+        if not (kind := by_folded.get(fold_once(written_type))):
+            raise UserError(f"{path}, {position}: unknown type {written_type!r}. The model has {', '.join(types)}.")
+        for text in (name, *_aliases(row.get("aliases"))):
+            if not _HAS_WORD.search(text) or len(text) > MOST_CHARACTERS or text.count(" ") >= MOST_WORDS:
+                raise UserError(f"{path}, {position}: a name needs 1 to {MOST_WORDS} words, not {text[:80]!r}.")
             rows.append((text, kind, None if kind == NONE else name, row.get("id")))
     if not rows:
         raise UserError(f"{path}: there are no names in it.")
-    table = pa.table([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], ENTRIES.names[:4])
-    return table.sort_by([(name, "ascending") for name in table.schema.names])
+    table = pa.table([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], schema=NAMES)
+    return table.sort_by([(name, "ascending") for name in NAMES.names])
 
 
-def gazetteer_file(entries: pa.Table) -> bytes:
+def _aliases(cell: str | None) -> list[str]:
+    """Commas part aliases only where nothing else does, as a name may have one."""
+    if not cell:
+        return []
+    parts = _ALIAS_SEPARATOR.split(cell) if _ALIAS_SEPARATOR.search(cell) else cell.split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
+def gazetteer_id(names: pa.Table) -> str:
+    """It depends on the rows alone, whichever library wrote their file."""
+    lines = pc.binary_join_element_wise(*names.columns, "\t", null_handling="replace")
+    return short_digest("\n".join(lines.to_pylist()).encode())
+
+
+def pack(names: pa.Table | None) -> dict[str, bytes]:
+    """The file that goes with a model's, if there are names."""
+    if names is None:
+        return {}
     content = io.BytesIO()
-    pq.write_table(entries, content, compression="zstd")
-    return content.getvalue()
+    pq.write_table(names, content, compression="zstd", write_page_checksum=True)
+    return {FILE: content.getvalue()}
 
 
-def plain_content(entries: pa.Table) -> bytes:
-    """Bytes that depend on the entries alone, whichever library wrote their file."""
-    lines = pc.binary_join_element_wise(*entries.columns, "\t", null_handling="replace")
-    return "\n".join(lines.to_pylist()).encode()
+def unpack(files: Mapping[str, bytes], place: str) -> pa.Table | None:
+    if FILE not in files:
+        return None
+    try:
+        file = pq.ParquetFile(pa.BufferReader(files[FILE]), page_checksum_verification=True)
+        return file.read(use_threads=False).cast(NAMES)
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise UserError(f"{place}: {FILE} is damaged. Copy it again, or give the gazetteer anew.") from error
 
 
-def binding_entries(users: pa.Table | None, language: str, types: list[str]) -> pa.Table:
-    dates = language_data(language, "dates")
-    date_types = [name for name in types if name.upper() == "DATE"]
-    rows = [
-        {"text": word, "type": kind, "share": 1.0, "force": FILLS_GAPS}
-        for kind in date_types[:1]
-        for word in (*dates.get("days", ()), *dates.get("years", ()))
-    ]
-    rows += [
-        {"text": word, "type": NONE, "share": 0.0, "force": OVERRIDES}
-        for word in language_data(language, "writing").get("not_names", "").split()
-    ]
-    shipped = pa.Table.from_pylist(rows, ENTRIES)
-    if users is None:
-        return shipped
-    if unknown := sorted(set(pc.unique(users["type"]).to_pylist()) - {*types, NONE}):
+def as_entries(names: pa.Table | None, types: list[str]) -> pa.Table:
+    """As ENTRIES that have the last word."""
+    if names is None:
+        return ENTRIES.empty_table()
+    if unknown := sorted(set(pc.unique(names["type"]).to_pylist()) - {*types, NONE}):
         raise UserError(f"the gazetteer has types that the model lacks: {', '.join(unknown)}.")
-    users = users.append_column("share", pa.repeat(1.0, len(users))).append_column(
-        "force", pa.repeat(OVERRIDES, len(users))
-    )
-    return pa.concat_tables([users.cast(ENTRIES), shipped])
+    shares, force = pa.repeat(1.0, len(names)), pa.repeat(OVERRIDES, len(names))
+    return names.append_column("share", shares).append_column("force", force).cast(ENTRIES)

@@ -1,1 +1,1 @@
-"""Tokens, sentences and folding."""
+"""Tokens, sentences and spelling, and the types that the model and naming hand to each other."""

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner_features.resources import language_data
 from ner_features.text.folding import fold
+from ner_features.text.rules import WritingRules
 
+# The kinds of character. Kernels rely on the order: `>= DIGIT` is a letter or digit, and `>= LOWER` a letter.
 SPACE, NEWLINE, INVISIBLE, SYMBOL, MARK, DIGIT, LOWER, UPPER = range(8)
 # Bits of `Alphabet.traits`.
 NATIVE, LATIN, VOWEL, ACCENTED, IDENTICAL_TWIN = 1, 2, 4, 8, 16
 
 TABLE_SIZE = 0x10000
-FIRST_MARK, MARKS, COMPOSABLE = 0x300, 0x70, 0x400
+FIRST_MARK, MARKS = 0x300, 0x70  # the combining accents
+COMPOSABLE = 0x400  # the Latin and Greek letters, which accents are composed with, are below this
+FIRST_GREEK = 0x370
 ACUTE, DIAERESIS = "\u0301", "\u0308"
 
 _KINDS = {"Lu": UPPER, "Lt": UPPER, "Ll": LOWER, "Lo": LOWER, "Lm": LOWER, "Nd": DIGIT, "Cf": INVISIBLE}
@@ -27,6 +30,8 @@ _SPELLED_AS = {
     ";": "\u037e",
     "Δ": "\u2206",
 }
+# The scripts up to Armenian, accented Latin and polytonic Greek, the ohm and kelvin signs, and full-width forms.
+_WITH_VARIANTS = (*range(0x590), *range(0x1E00, 0x2000), 0x2126, 0x212A, *range(0xFF10, 0xFF5B))
 # Monotonic Greek keeps one accent and the diaeresis.
 _GREEK_MARKS = {"\u0300": ACUTE, "\u0301": ACUTE, "\u0342": ACUTE, "\u0308": DIAERESIS}
 
@@ -43,17 +48,15 @@ class Alphabet(NamedTuple):
     composed: np.ndarray  # [letter, mark - FIRST_MARK]
 
 
-@cache
-def alphabet(language: str) -> Alphabet:
+def build_alphabet(rules: WritingRules) -> Alphabet:
     kind, plain, folded, traits, composed = _unicode_tables()
-    data = language_data(language, "writing")
     traits = traits.copy()
     twin, capital_twin = np.zeros((2, TABLE_SIZE), np.uint16)
-    for trait, letters in ((NATIVE, data.get("letters", "")), (VOWEL, data.get("vowels", ""))):
+    for trait, letters in ((NATIVE, rules.letters), (VOWEL, rules.vowels)):
         traits[np.isin(folded, [ord(letter) for letter in letters])] |= trait
-    for latin, native in (*data.get("similar_twins", ()), *data.get("identical_twins", ())):
+    for latin, native in map(list, (*rules.similar_twins, *rules.identical_twins)):
         twin[ord(latin)], twin[ord(native)] = ord(native), ord(latin)
-    for latin, native in data.get("identical_twins", ()):
+    for latin, native in map(list, rules.identical_twins):
         traits[[ord(latin), ord(native)]] |= IDENTICAL_TWIN
         if latin.isupper():
             capital_twin[ord(latin.lower())] = ord(native.lower())
@@ -62,14 +65,15 @@ def alphabet(language: str) -> Alphabet:
 
 @cache
 def _unicode_tables() -> tuple[np.ndarray, ...]:
+    """The tables of an `Alphabet` that no language changes: kind, plain, folded, traits and composed."""
     kind = np.array([_KINDS.get(unicodedata.category(chr(code)), SYMBOL) for code in range(TABLE_SIZE)], np.uint8)
-    kind[[0x0A, 0x0B, 0x0C, 0x0D, 0x85]] = NEWLINE
+    kind[list(map(ord, "\n\v\f\r\x85"))] = NEWLINE
     plain = np.arange(TABLE_SIZE, dtype=np.uint16)
-    plain[0xD800:0xE000] = 0xFFFD
+    plain[0xD800:0xE000] = 0xFFFD  # lone surrogates
     folded = plain.copy()
     traits = np.zeros(TABLE_SIZE, np.uint8)
     composed = np.repeat(plain[:COMPOSABLE, None], MARKS, axis=1)
-    for code in (*range(0x590), *range(0x1E00, 0x2000), 0x2126, 0x212A, *range(0xFF10, 0xFF5B)):
+    for code in _WITH_VARIANTS:
         if kind[code] < DIGIT:
             continue
         letter = _monotonic(chr(code))
@@ -77,9 +81,10 @@ def _unicode_tables() -> tuple[np.ndarray, ...]:
         if len(letter) == len(fold(letter)) == 1:
             plain[code], folded[code] = ord(letter), ord(fold(letter))
             traits[code] = ACCENTED * (ACUTE in parts) + LATIN * (parts[0].isascii() and parts[0].isalpha())
-        for mark in _GREEK_MARKS if _is_greek(parts[0]) and code < COMPOSABLE else ():
-            composed[code, ord(mark) - FIRST_MARK] = ord(_monotonic(letter + mark)[0])
-        if len(parts) == 2 and code < 0x370 and 0 <= ord(parts[1]) - FIRST_MARK < MARKS:
+        if _is_greek(parts[0]) and code < COMPOSABLE:
+            for mark in _GREEK_MARKS:
+                composed[code, ord(mark) - FIRST_MARK] = ord(_monotonic(letter + mark)[0])
+        if len(parts) == 2 and code < FIRST_GREEK and 0 <= ord(parts[1]) - FIRST_MARK < MARKS:
             composed[ord(parts[0]), ord(parts[1]) - FIRST_MARK] = code
     for usual, others in _SPELLED_AS.items():
         codes = [ord(other) for other in others]
@@ -88,7 +93,7 @@ def _unicode_tables() -> tuple[np.ndarray, ...]:
 
 
 def _is_greek(letter: str) -> bool:
-    return "\u0370" <= letter < "\u0400"
+    return FIRST_GREEK <= ord(letter) < COMPOSABLE
 
 
 def _monotonic(letter: str) -> str:

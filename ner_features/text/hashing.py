@@ -5,14 +5,30 @@ import numpy as np
 from ner_features.compiled import inlined, kernel
 
 SEED = 0x2545F4914F6CDD1D
-ABSENT = -1
+ABSENT = -1  # as an index it picks a table's last row, which by convention stands for whatever is absent
+_MULTIPLIER = 0x5851F42D4C957F2D
+_LOW_35_BITS = (1 << 35) - 1
+_NO_LETTER = -1
+_KEY, _NUMBER = 0, 1  # the columns of an Index's slots
+
+
+@inlined
+def hash_step(state: int, value: int, multiplier: int) -> int:
+    """Add one integer to a hash: multiply, and fold the high bits onto the low. Stored models depend on this."""
+    state = (state ^ value) * multiplier
+    return state ^ ((state >> 29) & _LOW_35_BITS)
 
 
 @inlined
 def mix(state: int, value: int) -> int:
-    """Add one integer to a hash. Stored models depend on this function."""
-    state = (state ^ value) * 0x5851F42D4C957F2D
-    return state ^ ((state >> 29) & 0x7FFFFFFFF)
+    """The tagger's hash step."""
+    return hash_step(state, value, _MULTIPLIER)
+
+
+@inlined
+def mix_word(state: int, word_hash: int) -> int:
+    """Add a word's hash to a hash. The step in between keeps `state` from being that of a word, which would cancel."""
+    return mix(mix(state, _NO_LETTER), word_hash)
 
 
 @inlined
@@ -22,24 +38,24 @@ def hash_range(state: int, values: np.ndarray, start: int, end: int) -> int:
     return state
 
 
-def combine(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def combine(numbers: np.ndarray, word_hashes: np.ndarray) -> np.ndarray:
     """A hash of each pair."""
-    return _combine(first.astype(np.int64), second.astype(np.int64))
+    return _combine(numbers.astype(np.int64), word_hashes.astype(np.int64))
 
 
 @kernel
-def _combine(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    for index in range(len(first)):
-        # -1 is no letter, so the state cannot equal, and cancel, the hash of a word in `second`.
-        first[index] = mix(mix(mix(SEED, first[index]), -1), second[index])
-    return first
+def _combine(numbers: np.ndarray, word_hashes: np.ndarray) -> np.ndarray:
+    for index in range(len(numbers)):
+        numbers[index] = mix_word(mix(SEED, numbers[index]), word_hashes[index])
+    return numbers
 
 
 @inlined
 def _slot_of(slots: np.ndarray, key: int) -> int:
+    """The slot that has `key`, or the empty one that it would take. There are a power of two of them."""
     mask = len(slots) - 1
     slot = (key >> 20) & mask
-    while slots[slot, 1] != ABSENT and slots[slot, 0] != key:
+    while slots[slot, _NUMBER] != ABSENT and slots[slot, _KEY] != key:
         slot = (slot + 1) & mask
     return slot
 
@@ -47,7 +63,7 @@ def _slot_of(slots: np.ndarray, key: int) -> int:
 @inlined
 def look_up(slots: np.ndarray, key: int) -> int:
     """The number of `key` in an `Index`'s slots, or ABSENT."""
-    return slots[_slot_of(slots, key), 1]
+    return slots[_slot_of(slots, key), _NUMBER]
 
 
 @kernel
@@ -63,17 +79,18 @@ def _add_all(slots: np.ndarray, size: int, keys: np.ndarray, numbers: np.ndarray
     """Number keys[begin:] until the slots are half full. Returns the new size and where it stopped."""
     for index in range(begin, len(keys)):
         slot = _slot_of(slots, keys[index])
-        if slots[slot, 1] == ABSENT:
+        if slots[slot, _NUMBER] == ABSENT:
             if 2 * size >= len(slots):
                 return size, index
-            slots[slot, 0], slots[slot, 1] = keys[index], size
+            slots[slot, _KEY], slots[slot, _NUMBER] = keys[index], size
             size += 1
-        numbers[index] = slots[slot, 1]
+        numbers[index] = slots[slot, _NUMBER]
     return size, len(keys)
 
 
 @kernel
 def _first_places(numbers: np.ndarray, known: int, size: int) -> np.ndarray:
+    """Where each of the numbers known:size first stands. They first appear in order."""
     places = np.empty(size - known, np.int64)
     following = known
     for index in range(len(numbers)):
@@ -93,6 +110,7 @@ class Index:
         self._fill(np.empty(0, np.int64) if keys is None else keys, 512)
 
     def find(self, keys: np.ndarray) -> np.ndarray:
+        """Each key's number, or ABSENT."""
         return _look_up_all(self.slots, keys)
 
     def add(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -107,11 +125,23 @@ class Index:
 
     def keys(self) -> np.ndarray:
         """The hashes, by number."""
-        used = self.slots[self.slots[:, 1] != ABSENT]
+        used = self.slots[self.slots[:, _NUMBER] != ABSENT]
         keys = np.empty(self.size, np.int64)
-        keys[used[:, 1]] = used[:, 0]
+        keys[used[:, _NUMBER]] = used[:, _KEY]
         return keys
 
     def _fill(self, keys: np.ndarray, room: int) -> None:
-        self.slots = np.full((1 << (2 * max(len(keys), room) - 1).bit_length(), 2), ABSENT, np.int64)
+        """Start again with these keys, and with room for at least `room` in half of the slots."""
+        needed = 2 * max(len(keys), room)
+        self.slots = np.full((1 << (needed - 1).bit_length(), 2), ABSENT, np.int64)
         self.size, _ = _add_all(self.slots, 0, keys, np.empty(len(keys), np.int32), 0)
+
+
+def append_rows(column: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:
+    """For what is kept beside an `Index`: put `rows` after the used part of `column`, or of a longer copy of it."""
+    if used + len(rows) > len(column):
+        longer = np.zeros((2 * (used + len(rows)), *rows.shape[1:]), rows.dtype)
+        longer[:used] = column[:used]
+        column = longer
+    column[used : used + len(rows)] = rows
+    return column

@@ -1,86 +1,132 @@
 """A batch of articles cut into tokens and sentences."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ner_features.compiled import kernel
 from ner_features.text.hashing import SEED, hash_range
+from ner_features.text.language import Language, installed_language
 from ner_features.text.sentences import LONGEST_SENTENCE, find_sentences
 from ner_features.text.spelling import code_points
-from ner_features.text.tokens import find_tokens
+from ner_features.text.tokeniser import find_tokens
 
 FIELDS = ("title", "text")
 
 
 class GivenTokens(NamedTuple):
-    """Tokens that came with some of the texts, in order. Offsets are into each one's own text."""
+    """Tokens that came with some of the articles, in order. Offsets are into each one's own text."""
 
-    article: np.ndarray
-    start: np.ndarray
-    end: np.ndarray
-    sentence: np.ndarray
+    articles: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    sentences: np.ndarray
+    tags: Sequence[int | None]
+    lemmas: Sequence[str | None]
 
 
 class Passages(NamedTuple):
-    """Fields laid end to end: field 2a is article a's title, and field 2a + 1 its text."""
+    """Fields laid end to end, and their tokens. In a batch of articles, each has its FIELDS in turn.
+
+    Methods that take the positions of tokens need them in ascending order.
+    """
 
     text: str
-    chars: np.ndarray
+    chars: np.ndarray  # the code points of `text`
     field_chars: np.ndarray  # field f is chars[field_chars[f]:field_chars[f + 1]]
-    field_tokens: np.ndarray
-    starts: np.ndarray
+    field_tokens: np.ndarray  # and tokens field_tokens[f]:field_tokens[f + 1]
+    starts: np.ndarray  # token t is chars[starts[t]:ends[t]]
     ends: np.ndarray
-    hashes: np.ndarray
+    hashes: np.ndarray  # [token], of its code points as they were typed
     sentences: np.ndarray  # sentence s is tokens sentences[s]:sentences[s + 1]
-    given: np.ndarray  # which tokens came with the input
+    given_tags: Mapping[int, int]  # by position, for the tokens that came with their grammar
+    given_lemmas: Mapping[int, str]
 
-    def field_of(self, tokens: np.ndarray) -> np.ndarray:
-        return places_of(self.field_tokens, tokens)
+    @property
+    def article_tokens(self) -> np.ndarray:
+        """Article a is tokens article_tokens[a]:article_tokens[a + 1]."""
+        return self.field_tokens[:: len(FIELDS)]
 
-    def sentence_of(self, tokens: np.ndarray) -> np.ndarray:
-        return places_of(self.sentences, tokens)
+    def for_each_token(self, of_articles: np.ndarray) -> np.ndarray:
+        """Each article's value, repeated for its tokens."""
+        return np.repeat(of_articles, np.diff(self.article_tokens))
 
-    def sentence_in_field(self, tokens: np.ndarray) -> np.ndarray:
-        return self.sentence_of(tokens) - np.searchsorted(self.sentences, self.field_tokens)[self.field_of(tokens)]
+    def field_of(self, positions: np.ndarray) -> np.ndarray:
+        return _intervals_of(self.field_tokens, positions)
+
+    def article_of(self, positions: np.ndarray) -> np.ndarray:
+        return self.field_of(positions) // len(FIELDS)
+
+    def sentence_of(self, positions: np.ndarray) -> np.ndarray:
+        return _intervals_of(self.sentences, positions)
 
     def surfaces(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+        """The text between each pair of offsets into `chars`."""
         text = self.text
         return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
-def cut(fields: list[str], language: str, given: GivenTokens | None = None) -> Passages:
+class _TokenArrays(NamedTuple):
+    """Each is indexed by token."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    hashes: np.ndarray
+    opens_sentence: np.ndarray
+
+
+def text_field(articles: np.ndarray) -> np.ndarray:
+    """The number of the field that is each article's text."""
+    return articles * len(FIELDS) + FIELDS.index("text")
+
+
+def cut(fields: list[str], code: str) -> Passages:
+    """By this release's rules for a language, where there is no model to bring its own."""
+    return tokenise(fields, installed_language(code))
+
+
+def tokenise(fields: list[str], language: Language, given: GivenTokens | None = None) -> Passages:
+    """A text that has `given` tokens keeps those."""
     text = "".join(fields)
     chars, field_chars = code_points(text), np.cumsum([0, *map(len, fields)])
     starts, ends, hashes = find_tokens(chars, field_chars, language)
-    opens = find_sentences(chars, starts, ends, language)
-    is_given = np.zeros(0, np.int64)
+    tokens = _TokenArrays(starts, ends, hashes, find_sentences(chars, starts, ends, language))
+    tags, lemmas = {}, {}
     if given is not None:
-        own = ~np.isin(places_of(field_chars, starts), 2 * given.article + 1)
-        shift = field_chars[2 * given.article + 1]
-        added = (given.start + shift).astype(np.int32), (given.end + shift).astype(np.int32)
-        added += (_hash_tokens(chars, *added), np.diff(given.sentence, prepend=0) != 0)  # type: ignore[assignment]
-        merged = [
-            np.append(ours[own], theirs) for ours, theirs in zip((starts, ends, hashes, opens), added, strict=True)
-        ]
-        order = np.argsort(merged[0], kind="stable")
-        starts, ends, hashes, opens = (column[order] for column in merged)
-        is_given = np.flatnonzero(order >= own.sum())
-    field_tokens = np.searchsorted(starts, field_chars.astype(np.int32))
+        tokens, positions = _with_given(tokens, given, chars, field_chars)
+        tags = {position: tag for position, tag in zip(positions, given.tags, strict=True) if tag is not None}
+        lemmas = {position: lemma for position, lemma in zip(positions, given.lemmas, strict=True) if lemma}
+    field_tokens = np.searchsorted(tokens.starts, field_chars.astype(np.int32))
+    sentences = _sentence_bounds(tokens.opens_sentence, field_tokens)
     return Passages(
-        text, chars, field_chars, field_tokens, starts, ends, hashes, _bounds(opens, field_tokens), is_given
+        text, chars, field_chars, field_tokens, tokens.starts, tokens.ends, tokens.hashes, sentences, tags, lemmas
     )
 
 
+def _with_given(
+    ours: _TokenArrays, given: GivenTokens, chars: np.ndarray, field_chars: np.ndarray
+) -> tuple[_TokenArrays, list[int]]:
+    """The given tokens in the place of ours in their texts, and the positions that they now have."""
+    fields = text_field(given.articles)
+    starts = (given.starts + field_chars[fields]).astype(np.int32)
+    ends = (given.ends + field_chars[fields]).astype(np.int32)
+    theirs = _TokenArrays(starts, ends, _hash_tokens(chars, starts, ends), np.diff(given.sentences, prepend=0) != 0)
+    kept = ~np.isin(_intervals_of(field_chars, ours.starts), fields)
+    both = _TokenArrays(*(np.append(our[kept], their) for our, their in zip(ours, theirs, strict=True)))
+    order = np.argsort(both.starts, kind="stable")
+    return _TokenArrays(*(column[order] for column in both)), np.flatnonzero(order >= kept.sum()).tolist()
+
+
 @kernel
-def places_of(bounds: np.ndarray, ascending: np.ndarray) -> np.ndarray:
+def _intervals_of(bounds: np.ndarray, ascending: np.ndarray) -> np.ndarray:
     """For each value, the i for which bounds[i] <= value < bounds[i + 1]."""
-    places, place = np.empty(len(ascending), np.int64), 0
+    intervals, interval = np.empty(len(ascending), np.int64), 0
     for index in range(len(ascending)):
-        while bounds[place + 1] <= ascending[index]:
-            place += 1
-        places[index] = place
-    return places
+        while bounds[interval + 1] <= ascending[index]:
+            interval += 1
+        intervals[index] = interval
+    return intervals
 
 
 @kernel
@@ -92,7 +138,8 @@ def _hash_tokens(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.
 
 
 @kernel
-def _bounds(opens: np.ndarray, field_tokens: np.ndarray) -> np.ndarray:
+def _sentence_bounds(opens: np.ndarray, field_tokens: np.ndarray) -> np.ndarray:
+    """A sentence begins at each token that `opens` one, with each field, and after LONGEST_SENTENCE tokens."""
     bounds, count = np.empty(len(opens) + 1, np.int64), 0
     for field in range(len(field_tokens) - 1):
         for token in range(field_tokens[field], field_tokens[field + 1]):

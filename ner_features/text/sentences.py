@@ -3,30 +3,25 @@
 import numpy as np
 
 from ner_features.compiled import inlined, loop
-from ner_features.resources import language_data
-from ner_features.text.alphabet import LOWER, NEWLINE, UPPER, Alphabet, alphabet
+from ner_features.text.alphabet import LOWER, NEWLINE, UPPER, Alphabet
+from ner_features.text.language import Language
 from ner_features.text.spelling import DOT
-from ner_features.text.tokens import LONGEST_LISTED, is_listed, kind_at, listed_words, plain_at
+from ner_features.text.tokeniser import COMMA, LONGEST_LISTED, is_listed, kind_at, plain_at
 
 LONGEST_SENTENCE = 1000  # tokens; a longer one is cut, so that the kernels' buffers have a fixed size
-WRAPPED_LINE = (50, 100)  # code points in a line that was broken only to fit a page
-_CLOSERS = tuple(map(ord, "»)]\"'.!?…"))
+_SHORT_WORD = 4  # letters; a line that ends in such a word (τον, και) goes on
 _FINALS = tuple(map(ord, ".!?…"))
+_CLOSERS = tuple(map(ord, "»)]\"'.!?…"))  # these may follow a final mark in its sentence
+_NEVER_OPENERS = tuple(map(ord, "»),"))
 
 
-def find_sentences(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, language: str) -> np.ndarray:
+def find_sentences(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, language: Language) -> np.ndarray:
     """For each token, whether punctuation or a line break opens a sentence there."""
-    opens, letters = np.zeros(len(starts), np.bool_), np.empty(LONGEST_LISTED, np.int32)
-    question_mark = ord(language_data(language, "writing").get("question_mark", "?"))
+    writing, openers = language.rules.writing, language.word_lists.sentence_openers
+    opens, scratch = np.zeros(len(starts), np.bool_), np.empty(LONGEST_LISTED, np.int32)
+    question_mark = ord(writing.question_mark)
     _find_sentences(
-        chars,
-        starts,
-        ends,
-        alphabet(language),
-        listed_words(language, "sentence_openers"),
-        question_mark,
-        letters,
-        opens,
+        chars, starts, ends, language.alphabet, openers, question_mark, writing.wrapped_line, scratch, opens
     )
     return opens
 
@@ -39,36 +34,40 @@ def _find_sentences(
     alphabet: Alphabet,
     openers: np.ndarray,
     question_mark: int,
-    letters: np.ndarray,
+    wrapped_line: tuple[int, int],
+    scratch: np.ndarray,
     opens: np.ndarray,
 ) -> None:
+    """Fill `opens`. A sentence may end in four ways: a blank line, a final mark, an abbreviation, or a line break."""
     kinds, plain, limit = alphabet.kind, alphabet.plain, len(chars)
-    closed, line_start = False, 0
+    after_final, line_start = False, 0
     for token in range(1, len(starts)):
-        start, before, gap = starts[token], starts[token - 1], ends[token - 1]
-        previous = plain_at(chars, before, limit, plain)
-        closed = previous in _FINALS or previous == question_mark or (closed and previous in _CLOSERS)
-        if not (closed or start > gap + 1 or chars[gap - 1] == DOT or kind_at(chars, gap, start, kinds) == NEWLINE):
+        start, last_start, last_end = starts[token], starts[token - 1], ends[token - 1]
+        last = plain_at(chars, last_start, limit, plain)
+        after_final = last in _FINALS or last == question_mark or (after_final and last in _CLOSERS)
+        after_dot = chars[last_end - 1] == DOT
+        may_end_line = start > last_end + 1 or kind_at(chars, last_end, start, kinds) == NEWLINE
+        if not (after_final or after_dot or may_end_line):
             continue
         kind, first = kind_at(chars, start, limit, kinds), plain_at(chars, start, limit, plain)
-        breaks = _line_breaks(chars, gap, start, kinds)
+        last_kind, last_length = kind_at(chars, last_start, limit, kinds), last_end - last_start
+        breaks = _line_breaks(chars, last_end, start, kinds)
         if breaks > 1:
             opens[token] = True
-        elif closed:
-            closes = first in _CLOSERS and (start == gap or first in (ord("»"), ord(")")))
-            opens[token] = kind != LOWER and not closes and first != ord(",") and first != question_mark
-        elif chars[gap - 1] == DOT:
-            initial = gap - before == 2 and start - gap <= 1 and kind_at(chars, before, limit, kinds) == UPPER
-            opens[token] = (
-                kind == UPPER and not initial and is_listed(chars, start, ends[token], openers, alphabet, letters)
-            )
+        elif after_final:
+            trails = first in _NEVER_OPENERS or first == question_mark or (first in _CLOSERS and start == last_end)
+            opens[token] = kind != LOWER and not trails
+        elif after_dot:
+            after_initial = last_kind == UPPER and last_length == 2 and start - last_end <= 1
+            if kind == UPPER and not after_initial:
+                opens[token] = is_listed(chars, start, ends[token], openers, alphabet, scratch)
         elif breaks:
-            wrapped = WRAPPED_LINE[0] <= gap - line_start <= WRAPPED_LINE[1] and not is_listed(
-                chars, start, ends[token], openers, alphabet, letters
-            )
-            unfinished = previous == ord(",") or (kind_at(chars, before, limit, kinds) == LOWER and gap - before <= 4)
+            full_line = wrapped_line[0] <= last_end - line_start <= wrapped_line[1]
+            wrapped = full_line and not is_listed(chars, start, ends[token], openers, alphabet, scratch)
+            unfinished = last == COMMA or (last_kind == LOWER and last_length <= _SHORT_WORD)
             opens[token] = kind != LOWER and not wrapped and not unfinished
-        line_start = start if breaks else line_start
+        if breaks:
+            line_start = start
 
 
 @inlined

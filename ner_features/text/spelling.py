@@ -1,10 +1,11 @@
-"""A word's normal spelling, its folded form and its root.
+"""A word's normal spelling, and its folded form.
 
 The spelling is what a careful typist would have written: composed monotonic accents, one script,
 nothing invisible. All later steps see only this, so the way a word was typed changes nothing.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,12 +37,12 @@ DOT, HYPHEN = ord("."), ord("-")
 class Spelled(NamedTuple):
     """Words laid end to end: word i is [offsets[i]:offsets[i + 1]]."""
 
-    letters: np.ndarray
+    letters: np.ndarray  # the normal spellings
     offsets: np.ndarray
     folded: np.ndarray
     folded_offsets: np.ndarray
     hashes: np.ndarray  # of the folded form
-    cases: np.ndarray
+    cases: np.ndarray  # letter case, from UNCASED to UPPER_CASE
     accents: np.ndarray  # the accented vowel, counted from the last; 0 for none
 
     def spellings(self) -> list[str]:
@@ -67,7 +68,7 @@ def spell(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, alphabet: Alp
 
 def _strings(letters: np.ndarray, offsets: np.ndarray) -> list[str]:
     text, cuts = letters[: offsets[-1]].tobytes().decode("utf-32-le"), offsets.tolist()
-    return [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
+    return [text[start:end] for start, end in pairwise(cuts)]
 
 
 @kernel
@@ -101,12 +102,7 @@ def write_plain(chars: np.ndarray, start: int, end: int, alphabet: Alphabet, let
             at += 1
         elif alphabet.kind[char] == MARK:
             if at > begin and letters[at - 1] < COMPOSABLE and 0 <= char - FIRST_MARK < MARKS:
-                base = letters[at - 1]
-                # An accent on a Latin o may belong to a Greek word.
-                if alphabet.composed[base, char - FIRST_MARK] == base and alphabet.twin[base]:
-                    twin = alphabet.twin[base]
-                    base = twin if alphabet.composed[twin, char - FIRST_MARK] != twin else base
-                letters[at - 1] = alphabet.composed[base, char - FIRST_MARK]
+                letters[at - 1] = _with_mark(letters[at - 1], char - FIRST_MARK, alphabet)
         elif alphabet.kind[char] != INVISIBLE:
             letters[at] = alphabet.plain[char]
             at += 1
@@ -115,6 +111,15 @@ def write_plain(chars: np.ndarray, start: int, end: int, alphabet: Alphabet, let
             _choose_script(letters, part, index, alphabet)
             part = index + 1
     return at
+
+
+@inlined
+def _with_mark(letter: int, mark: int, alphabet: Alphabet) -> int:
+    """The letter with an accent on it. If only its twin takes that accent, the twin was meant."""
+    twin = alphabet.twin[letter]
+    if alphabet.composed[letter, mark] == letter and twin and alphabet.composed[twin, mark] != twin:
+        return alphabet.composed[twin, mark]
+    return alphabet.composed[letter, mark]
 
 
 @inlined
@@ -135,37 +140,46 @@ def _choose_script(letters: np.ndarray, start: int, end: int, alphabet: Alphabet
     for index in range(start, end):
         letter = min(letters[index], TABLE_SIZE - 1)
         traits = alphabet.traits[letter]
-        if alphabet.twin[letter] and (traits & LATIN if native else traits & IDENTICAL_TWIN and not traits & LATIN):
+        is_latin, is_identical = (traits & LATIN) != 0, (traits & IDENTICAL_TWIN) != 0
+        in_wrong_script = is_latin if native else is_identical and not is_latin
+        if in_wrong_script and alphabet.twin[letter]:
             letters[index] = alphabet.twin[letter]
 
 
 @loop
 def write_folded(letters: np.ndarray, start: int, end: int, alphabet: Alphabet, folded: np.ndarray, begin: int) -> int:
     """Write the folded form of a normal spelling: the same for Η.Π.Α. and ΗΠΑ, and for Nato and ΝΑΤΟ."""
-    at = part = begin
-    dots = 0
+    at, dots = begin, 0
     for index in range(start, end):
         letter = letters[index]
         after_letter = index > start and letters[index - 1] < TABLE_SIZE and alphabet.kind[letters[index - 1]] >= LOWER
-        if letter == DOT and after_letter and (dots or index < end - 1):
+        if letter == DOT and after_letter and (dots or index < end - 1):  # an abbreviation keeps its only dot
             dots += 1
         else:
             folded[at] = alphabet.folded[letter] if letter < TABLE_SIZE else letter
             at += 1
-    ambiguous = True
-    for index in range(begin, at + 1):
-        if index == at or folded[index] == HYPHEN:
-            for inside in range(part, index if ambiguous else part):
-                if folded[inside] < TABLE_SIZE and alphabet.capital_twin[folded[inside]]:
-                    folded[inside] = alphabet.capital_twin[folded[inside]]
-            part, ambiguous = index + 1, True
-        elif folded[index] < TABLE_SIZE and alphabet.traits[folded[index]] & LATIN:
-            ambiguous &= alphabet.capital_twin[folded[index]] != 0
+    _fold_look_alikes(folded, begin, at, alphabet)
     return at
+
+
+@inlined
+def _fold_look_alikes(folded: np.ndarray, start: int, end: int, alphabet: Alphabet) -> None:
+    """Put in native letters each part between hyphens that in capitals would look the same in either script."""
+    part, looks_native = start, True
+    for index in range(start, end + 1):
+        if index == end or folded[index] == HYPHEN:
+            if looks_native:
+                for inside in range(part, index):
+                    if folded[inside] < TABLE_SIZE and alphabet.capital_twin[folded[inside]]:
+                        folded[inside] = alphabet.capital_twin[folded[inside]]
+            part, looks_native = index + 1, True
+        elif folded[index] < TABLE_SIZE and alphabet.traits[folded[index]] & LATIN:
+            looks_native &= alphabet.capital_twin[folded[index]] != 0
 
 
 @loop
 def _case_and_accent(letters: np.ndarray, start: int, end: int, alphabet: Alphabet) -> tuple[int, int]:
+    """As in `Spelled`. The word is read backwards, since its accent is counted from the end."""
     capitals = small = vowels = accent = 0
     first = LOWER
     for index in range(end - 1, start - 1, -1):
@@ -179,4 +193,6 @@ def _case_and_accent(letters: np.ndarray, start: int, end: int, alphabet: Alphab
             accent = vowels if alphabet.traits[letter] & ACCENTED else accent
     if capitals > max(small, 1):
         return UPPER_CASE, accent
-    return TITLE_CASE if first == UPPER else LOWER_CASE if small else UNCASED, accent
+    if first == UPPER:
+        return TITLE_CASE, accent
+    return LOWER_CASE if small else UNCASED, accent

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from ner_features.compiled import kernel
-from ner_features.resources import language_data
 from ner_features.text.folding import fold
+from ner_features.topics.rules import TopicRules
 
 SPACE, LETTER, SIGN, INVISIBLE = range(4)
 SAME_SIGN = {**dict.fromkeys("‘’`´΄", "'"), **dict.fromkeys("“”„«»", '"'), **dict.fromkeys("‐‑–—", "-")}
@@ -18,7 +18,7 @@ TABLE_SIZE = 0x10000
 
 
 @dataclass(frozen=True, eq=False)
-class Tokens:
+class TokenSpellings:
     """The tokens of many texts, end to end. Text `i` has tokens `starts[i]:starts[i + 1]`."""
 
     spellings: pa.LargeBinaryArray  # UTF-32
@@ -27,12 +27,12 @@ class Tokens:
     is_word: np.ndarray
 
 
-def tokenise(texts: pa.LargeStringArray, language: str, lower_case: bool) -> Tokens:
+def tokenise(texts: pa.LargeStringArray, rules: TopicRules, lower_case: bool) -> TokenSpellings:
     """Runs of letters and digits are words, each other sign is a token, and `_` is a space."""
     offsets, content = unpacked(texts, np.uint8)
-    letters, ends, starts, spans, is_word = _cut(content, offsets, *_alphabet(language, lower_case))
+    letters, ends, starts, spans, is_word = _cut(content, offsets, *_alphabet(rules, lower_case))
     buffers = [None, pa.py_buffer(ends * letters.itemsize), pa.py_buffer(letters)]
-    return Tokens(pa.Array.from_buffers(pa.large_binary(), len(is_word), buffers), starts, spans, is_word)
+    return TokenSpellings(pa.Array.from_buffers(pa.large_binary(), len(is_word), buffers), starts, spans, is_word)
 
 
 def unpacked(strings: pa.Array, unit: type[np.unsignedinteger]) -> tuple[np.ndarray, np.ndarray]:
@@ -46,11 +46,10 @@ def unpacked(strings: pa.Array, unit: type[np.unsignedinteger]) -> tuple[np.ndar
 
 
 @cache
-def _alphabet(language: str, lower_case: bool) -> tuple[np.ndarray, np.ndarray]:
+def _alphabet(rules: TopicRules, lower_case: bool) -> tuple[np.ndarray, np.ndarray]:
     """By code point: the kind of character, and the code point that stands for it."""
-    rules = language_data(language, "topics")
-    special = SAME_SIGN | (rules.get("lower_case", {}) if lower_case else {})
-    lower = fold if rules.get("drop_accents") else str.casefold
+    special = SAME_SIGN | (rules.lower_case if lower_case else {})
+    lower = fold if rules.drop_accents else str.casefold
     kinds, plain = [], []
     for character in map(chr, range(TABLE_SIZE)):
         spelling = special.get(character, character)
@@ -85,7 +84,7 @@ def _cut(content: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, plain: np.
         in_word = False
         while at < offsets[text + 1]:
             point, width = np.int64(content[at]), 1
-            if point >= 0x80:
+            if point >= 0x80:  # the first byte says how many follow, and each of those has six more bits
                 width = 2 if point < 0xE0 else 3 if point < 0xF0 else 4
                 point &= 0x7F >> width
                 for later in range(1, width):

@@ -14,6 +14,8 @@ from ner_features.topics.model import TopicModel
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """A model's answers to some texts, set against their labels."""
+
     confusion: Confusion
     curves: dict[str, Roc]  # each class against the rest, where the texts have both
     top_r_errors: dict[int, float]

@@ -124,7 +124,9 @@ def _draw(examples: Examples, labels: list[str], count: int, random: np.random.G
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class VariantResult:
+    """How one combination of a grid did."""
+
     choices: dict[str, str]
     recipe: Recipe
     terms: int
@@ -142,7 +144,7 @@ class Result:
         return about | costs | self.evaluation.to_dict()
 
 
-def run(experiment: Experiment, data: Examples, test: Examples) -> Iterator[Result]:
+def run(experiment: Experiment, data: Examples, test: Examples) -> Iterator[VariantResult]:
     """Times are from raw text to answers, on one core."""
     # Loading the compiled kernels is no part of the first variant's time.
     train(Examples(["one", "two"], ["1", "2"]), calibrate=False)
@@ -153,4 +155,4 @@ def run(experiment: Experiment, data: Examples, test: Examples) -> Iterator[Resu
         answers = model.log_probabilities(test.texts)
         times = trained - started, time.perf_counter() - trained
         evaluation = score(model.labels, answers, test.labels)
-        yield Result(choices, model.recipe, len(model.vocabulary.terms), *times, evaluation)
+        yield VariantResult(choices, model.recipe, len(model.vocabulary.terms), *times, evaluation)

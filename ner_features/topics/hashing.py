@@ -5,19 +5,20 @@ Saved models hold these hashes: a change here needs a new model format version.
 
 import numpy as np
 
-from ner_features.compiled import kernel
+from ner_features.compiled import inlined, kernel
+from ner_features.text.hashing import hash_step
 
 # Set in the hashes of character n-grams and clear in those of words, so that sorting keeps the two kinds apart.
 CHAR_BIT = np.uint64(1 << 63)
 NO_TERM = np.uint64(0)
 WORD_EDGE = np.uint64(ord(" "))
 SEED = np.uint64(0xCBF29CE484222325)
+_MULTIPLIER = 0x9E3779B97F4A7C15 - (1 << 64)  # as a signed integer
 
 
-@kernel
+@inlined
 def _extended(state: np.uint64, value: np.uint64) -> np.uint64:
-    state = (state ^ value) * np.uint64(0x9E3779B97F4A7C15)
-    return state ^ (state >> np.uint64(29))
+    return np.uint64(hash_step(np.int64(state), np.int64(value), _MULTIPLIER))
 
 
 @kernel
@@ -53,6 +54,7 @@ def edge_hashes(hashes: np.ndarray, starts: np.ndarray, depth: int) -> np.ndarra
     for text in range(len(starts) - 1):
         words = hashes[starts[text] : starts[text + 1]]
         for side in range(2):
+            # Each of the four kinds of term starts from a hash of its own.
             near, exact = _extended(SEED, np.uint64(side)), _extended(SEED, np.uint64(side + 2))
             for step in range(min(depth, len(words))):
                 word = words[-1 - step if side else step]

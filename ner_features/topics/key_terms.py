@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ner_features.resources import language_data
 from ner_features.topics.hashing import run_hashes
 from ner_features.topics.preparation import Texts, is_stop_word, prepare, stemmed
+from ner_features.topics.rules import TopicRules
 from ner_features.topics.settings import Preparation
 from ner_features.topics.vocabulary import Vocabulary
 
-# Two syllables are one word if they stand together in this share of the training texts that have the rarer one.
-COMPOUND_SHARE = 0.3
 APOSTROPHES = ("'", "’")
 
 
@@ -27,18 +25,20 @@ class _Word:
     ends_compound: bool
 
 
-def key_terms(texts: Texts, settings: Preparation, vocabulary: Vocabulary, limit: int) -> list[list[str]]:
+def key_terms(
+    texts: Texts, settings: Preparation, rules: TopicRules, vocabulary: Vocabulary, limit: int
+) -> list[list[str]]:
     """Each text's terms other than stop words, ranked by TF-IDF against the training texts."""
     every_word = {"remove_stop_words": False, "min_word_length": 1, "stemmer": None, "keep_punctuation": False}
-    words = prepare(texts, settings.model_copy(update=every_word))
-    stop = is_stop_word(words, settings)
-    words = stemmed(words, settings)
+    words = prepare(texts, settings.model_copy(update=every_word), rules)
+    stop = is_stop_word(words, settings, rules)
+    words = stemmed(words, settings, rules)
     hashes = words.hashes()
     documents = vocabulary.documents_with(run_hashes(hashes, words.starts, 1))
     compound = np.zeros(len(hashes), bool)
-    if language_data(settings.language, "topics").get("syllables"):
+    if rules.syllables:
         together = vocabulary.documents_with(run_hashes(hashes, words.starts, 2))[:-1]
-        compound[1:] = together >= np.maximum(2, COMPOUND_SHARE * np.minimum(documents[:-1], documents[1:]))
+        compound[1:] = together >= np.maximum(2, rules.compound_share * np.minimum(documents[:-1], documents[1:]))
 
     columns = (words.spans, words.ids, vocabulary.idf(documents), stop, compound)
     ranked = []

@@ -127,7 +127,7 @@ def _nb_svm(svm: settings.NbSvm, vectors: csr_array, classes: np.ndarray, seed: 
     return _linear(np.array(weights), np.array(bias))
 
 
-def _network(network: settings.Network, vectors: csr_array, classes: np.ndarray, seed: int) -> scorers.Layers:
+def _network(network: settings.Perceptron, vectors: csr_array, classes: np.ndarray, seed: int) -> scorers.Layers:
     if vectors.shape[1] * network.hidden_units > MAX_NETWORK_WEIGHTS:
         raise UserError(f"a network has {MAX_NETWORK_WEIGHTS:,} weights at most. Lower `max_terms` or `hidden_units`.")
     fitted = MLPClassifier(
@@ -142,7 +142,7 @@ def _network(network: settings.Network, vectors: csr_array, classes: np.ndarray,
     return scorers.Layers(fitted.coefs_[0], fitted.intercepts_[0], network.activation, output.weights, output.bias)
 
 
-def _forest(forest: settings.Forest, vectors: csr_array, classes: np.ndarray, seed: int) -> scorers.Trees:
+def _forest(forest: settings.RandomForest, vectors: csr_array, classes: np.ndarray, seed: int) -> scorers.Trees:
     fitted = RandomForestClassifier(forest.trees, max_depth=forest.max_depth, random_state=seed)
     trees = [estimator.tree_ for estimator in fitted.fit(vectors, classes).estimators_]
     roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])

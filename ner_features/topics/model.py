@@ -4,19 +4,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features.errors import UserError
-from ner_features.topics import bundle
+from ner_features import bundle
+from ner_features.topics import stored
 from ner_features.topics.alphabet import unpacked
 from ner_features.topics.key_terms import key_terms
 from ner_features.topics.preparation import Texts, as_strings, prepare
+from ner_features.topics.rules import TopicRules
 from ner_features.topics.scorers import Scorer
-from ner_features.topics.settings import Recipe
+from ner_features.topics.settings import STORED, Recipe
 from ner_features.topics.vocabulary import Vocabulary
 
 BATCH_BYTES = 4_000_000
@@ -25,7 +26,10 @@ TITLE_BREAK = "\n\n"
 
 @dataclass(frozen=True, eq=False)
 class TopicModel:
+    """A text classifier with all that its answers depend on: texts become words, then weighted terms, then scores."""
+
     recipe: Recipe
+    rules: TopicRules
     labels: list[str]
     vocabulary: Vocabulary
     scorer: Scorer
@@ -36,7 +40,7 @@ class TopicModel:
         """(texts, labels). The row of a text with no letter or digit is NaN."""
         rows = [np.empty((0, len(self.labels)))]
         for batch in _batches(texts):
-            words = prepare(batch, self.recipe.preparation)
+            words = prepare(batch, self.recipe.preparation, self.rules)
             scores = self.scale * self.scorer.scores(self.vocabulary.vectors(words)).astype(np.float64)
             scores -= np.logaddexp.reduce(scores, axis=1, keepdims=True)
             scores[words.blank] = np.nan
@@ -48,7 +52,9 @@ class TopicModel:
 
     def key_terms(self, texts: Texts, limit: int = 8) -> list[list[str]]:
         """For each text, the words to search for, as typed and the most telling first."""
-        found = (key_terms(batch, self.recipe.preparation, self.vocabulary, limit) for batch in _batches(texts))
+        found = (
+            key_terms(batch, self.recipe.preparation, self.rules, self.vocabulary, limit) for batch in _batches(texts)
+        )
         return [terms for batch in found for terms in batch]
 
     def label_articles(self, articles: pa.Table) -> tuple[pa.Array, pa.Array]:
@@ -64,43 +70,49 @@ class TopicModel:
 
     @property
     def model_id(self) -> str:
-        """A hash of the manifest, which holds that of the arrays."""
-        return bundle.digest(self._files[bundle.MANIFEST])
+        return bundle.model_id(bundle.TOPICS, self._files)
 
     def pack(self) -> dict[str, bytes]:
-        """The model's files, to save or to broadcast."""
+        """The model's files, to save or to broadcast. A model that was read stays in the format that it had."""
         return dict(self._files)
 
     @classmethod
-    def unpack(cls, files: Mapping[str, bytes], origin: str = "topic model") -> "TopicModel":
-        try:
-            manifest, parts = bundle.decode(files, origin)
-            recipe = Recipe.model_validate(manifest["recipe"])
-            scorer = {kind.__name__: kind for kind in get_args(Scorer)}[manifest["scorer"]](**parts["scorer"])
-            vocabulary = Vocabulary(recipe.features, **parts["vocabulary"])
-            model = cls(recipe, manifest["labels"], vocabulary, scorer, manifest["scale"], manifest["training"])
-        except (KeyError, TypeError, ValueError) as error:
-            raise UserError(f"{origin}: {bundle.MANIFEST} is damaged ({error}). Train the model again.") from error
+    def unpack(cls, files: Mapping[str, bytes], place: str = "topic model") -> "TopicModel":
+        """From what `pack` gave, in this release or an earlier one. Errors name the files as being at `place`."""
+        with bundle.unpacking(bundle.TOPICS, files, place) as (settings, about, contents):
+            recipe = Recipe.model_validate(settings["recipe"], context=STORED)
+            parts = settings["values"] | contents[stored.ARRAYS]
+            model = cls(
+                recipe=recipe,
+                rules=TopicRules.model_validate(settings["language"]),
+                labels=settings["labels"],
+                vocabulary=stored.read_vocabulary(recipe.features, parts),
+                scorer=stored.read_scorer(settings["scorer"], parts),
+                scale=settings["scale"],
+                training=about,
+            )
         vars(model)["_files"] = dict(files)  # so the id is that of the files, whichever NumPy wrote them
         return model
 
     def save(self, location: str | Path) -> None:
-        bundle.write(location, self._files)
+        bundle.write_folder(bundle.TOPICS, location, self._files)
 
     @classmethod
     def load(cls, location: str | Path) -> "TopicModel":
-        return cls.unpack(bundle.read(location), str(location))
+        return cls.unpack(bundle.read_folder(bundle.TOPICS, location), str(location))
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
-        manifest = {
+        values, arrays = stored.values_and_arrays(self.vocabulary, self.scorer)
+        settings = {
+            "language": self.rules.model_dump(mode="json"),
             "labels": self.labels,
-            "training": self.training,
             "recipe": self.recipe.model_dump(mode="json"),
-            "scorer": type(self.scorer).__name__,
+            "scorer": stored.kind_of(self.scorer),
             "scale": self.scale,
+            "values": values,
         }
-        return bundle.encode(manifest, {"vocabulary": self.vocabulary, "scorer": self.scorer})
+        return bundle.pack(bundle.TOPICS, bundle.Bundle(settings, self.training, {stored.ARRAYS: arrays}))
 
 
 def _batches(texts: Texts) -> Iterator[pa.LargeStringArray]:

@@ -9,7 +9,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.pipeline import Pipeline
 
 from ner_features.topics.learners import learn
-from ner_features.topics.preparation import Words, prepare, with_language
+from ner_features.topics.preparation import PreparedTexts, prepare, with_language
+from ner_features.topics.rules import installed_topic_rules
 from ner_features.topics.settings import Features, Preparation, Recipe, Single
 from ner_features.topics.vocabulary import Vocabulary
 
@@ -24,30 +25,37 @@ def feature_steps(recipe: Recipe) -> Pipeline:
 
 
 class Prepare(TransformerMixin, BaseEstimator):
+    """Texts to words. Fitting settles the language, and takes its rules."""
+
     def __init__(self, settings: Preparation) -> None:
         self.settings = settings
 
     def fit(self, texts: Sequence[str], labels: Any = None) -> Self:
         self.settings_ = with_language(self.settings, texts)
+        self.rules_ = installed_topic_rules(self.settings_.language)
         return self
 
-    def transform(self, texts: Sequence[str]) -> Words:
-        return prepare(texts, self.settings_)
+    def transform(self, texts: Sequence[str]) -> PreparedTexts:
+        return prepare(texts, self.settings_, self.rules_)
 
 
 class Vectorise(TransformerMixin, BaseEstimator):
+    """Words to weighted sparse vectors."""
+
     def __init__(self, settings: Features) -> None:
         self.settings = settings
 
-    def fit(self, words: Words, labels: Any) -> Self:
+    def fit(self, words: PreparedTexts, labels: Any) -> Self:
         self.vocabulary_ = Vocabulary.learn(words, np.asarray(labels), self.settings)
         return self
 
-    def transform(self, words: Words) -> csr_array:
+    def transform(self, words: PreparedTexts) -> csr_array:
         return self.vocabulary_.vectors(words)
 
 
 class Classify(ClassifierMixin, BaseEstimator):
+    """Vectors to classes, by a scorer that needs no scikit-learn."""
+
     def __init__(self, settings: Single, seed: int = 0) -> None:
         self.settings = settings
         self.seed = seed

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 import Stemmer
 
 from ner_features.errors import UserError
-from ner_features.resources import language_data
 from ner_features.topics.alphabet import tokenise, unpacked
 from ner_features.topics.hashing import run_hashes, word_hashes
-from ner_features.topics.settings import Preparation, known_languages
+from ner_features.topics.rules import TopicRules, installed_languages, installed_topic_rules
+from ner_features.topics.settings import Preparation
 
 Texts: TypeAlias = Sequence[str] | pa.Array
 MARKUP = r"</?[a-zA-Z][a-zA-Z0-9:]*(?:\s[^<>]*)?/?>|<!--|&#?[a-zA-Z0-9]+;"
@@ -27,7 +27,7 @@ INLINE_TAGS = ("a", "b", "em", "font", "i", "mark", "span", "strong", "u")
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class PreparedTexts:
     """The words of many texts. Text `i` is `distinct[ids[starts[i]:starts[i + 1]]]`."""
 
     distinct: pa.LargeBinaryArray  # UTF-32
@@ -47,26 +47,26 @@ class Words:
     def spellings(self) -> list[str]:
         return [word.decode("utf-32-le") for word in self.distinct.to_pylist()]
 
-    def only(self, kept: np.ndarray) -> "Words":
+    def only(self, kept: np.ndarray) -> "PreparedTexts":
         return replace(self, ids=self.ids[kept], spans=self.spans[kept], starts=_count_before(kept, self.starts))
 
 
-def prepare(texts: Texts, settings: Preparation) -> Words:
+def prepare(texts: Texts, settings: Preparation, rules: TopicRules) -> PreparedTexts:
     """Whatever is costly is done once for each distinct word."""
-    cleaned = _clean(as_strings(texts), settings)
-    tokens = tokenise(cleaned, settings.language, settings.lower_case)
+    cleaned = _clean(as_strings(texts), settings, rules)
+    tokens = tokenise(cleaned, rules, settings.lower_case)
     encoded = tokens.spellings.dictionary_encode()
     blank = np.diff(_count_before(tokens.is_word, tokens.starts)) == 0
-    words = Words(encoded.dictionary, encoded.indices.to_numpy(), tokens.starts, tokens.spans, cleaned, blank)
+    words = PreparedTexts(encoded.dictionary, encoded.indices.to_numpy(), tokens.starts, tokens.spans, cleaned, blank)
 
     kept = tokens.is_word | settings.keep_punctuation
     if settings.remove_stop_words:
-        kept &= ~is_stop_word(words, settings)
+        kept &= ~is_stop_word(words, settings, rules)
     if settings.min_word_length > 1:
         kept &= np.diff(unpacked(words.distinct, np.uint32)[0])[words.ids] >= settings.min_word_length
     if not kept.all():
         words = words.only(kept)
-    return stemmed(words, settings)
+    return stemmed(words, settings, rules)
 
 
 def as_strings(texts: Texts) -> pa.LargeStringArray:
@@ -79,18 +79,18 @@ def with_language(settings: Preparation, texts: Sequence[str]) -> Preparation:
         return settings
     sample = [text[:2000] for text in texts[:: len(texts) // 300 + 1]]
 
-    def stop_words_found(candidate: Preparation) -> int:
-        return int(is_stop_word(prepare(sample, Preparation(language=candidate.language)), candidate).sum())
+    def stop_words_found(code: str) -> int:
+        plain, rules = Preparation(), installed_topic_rules(code)
+        return int(is_stop_word(prepare(sample, plain, rules), plain, rules).sum())
 
-    best = max((Preparation(language=code) for code in ["en", *known_languages()]), key=stop_words_found)
-    return settings.model_copy(update={"language": best.language})
+    return settings.model_copy(update={"language": max(["en", *installed_languages()], key=stop_words_found)})
 
 
 def _count_before(flags: np.ndarray, positions: np.ndarray) -> np.ndarray:
     return np.searchsorted(np.flatnonzero(flags), positions)
 
 
-def _clean(texts: pa.LargeStringArray, settings: Preparation) -> pa.LargeStringArray:
+def _clean(texts: pa.LargeStringArray, settings: Preparation, rules: TopicRules) -> pa.LargeStringArray:
     """Few texts hold markup or loose accents, so only those pass through Python."""
     unusual = pc.match_substring_regex(texts, f"{LOOSE_ACCENT}|{MARKUP}" if settings.strip_html else LOOSE_ACCENT)
     if unusual.true_count:
@@ -99,7 +99,7 @@ def _clean(texts: pa.LargeStringArray, settings: Preparation) -> pa.LargeStringA
             found = [_without_markup(text) if re.search(MARKUP, text) else text for text in found]
         composed = [unicodedata.normalize("NFC", PILE_OF_MARKS.sub(r"\1", text)) for text in found]
         texts = pc.replace_with_mask(texts, unusual, as_strings(composed))
-    for variant, usual in language_data(settings.language, "topics").get("spellings", {}).items():
+    for variant, usual in rules.spellings.items():
         for case in (str.lower, str.capitalize, str.upper):
             texts = pc.replace_substring(texts, case(variant), case(usual))
     return texts
@@ -116,34 +116,34 @@ def _without_markup(text: str) -> str:
     return "\n".join(map(str, root.itertext()))
 
 
-def is_stop_word(words: Words, settings: Preparation) -> np.ndarray:
+def is_stop_word(words: PreparedTexts, settings: Preparation, rules: TopicRules) -> np.ndarray:
     """A stop word may be several tokens long, as in Vietnamese."""
     hashes, found = words.hashes(), np.zeros(len(words.ids), bool)
-    for length, stop_hashes in _stop_hashes(settings.language, settings.lower_case).items():
+    for length, stop_hashes in _stop_hashes(rules, settings.lower_case).items():
         firsts = np.flatnonzero(np.isin(run_hashes(hashes, words.starts, length), stop_hashes))
         found[firsts[:, None] + np.arange(length)] = True
     return found
 
 
 @cache
-def _stop_hashes(language: str, lower_case: bool) -> dict[int, np.ndarray]:
+def _stop_hashes(rules: TopicRules, lower_case: bool) -> dict[int, np.ndarray]:
     """The hashes of the stop words, by their number of tokens."""
-    listed = language_data(language, "topics")["stop_words"].split(", ")
+    listed = rules.stop_words.split(", ")
     if not lower_case:
         listed += [case(word) for word in listed for case in (str.capitalize, str.upper)]
-    words = prepare(listed, Preparation(language=language, lower_case=lower_case))
+    words = prepare(listed, Preparation(lower_case=lower_case), rules)
     lengths = np.diff(words.starts)
     return {
         n: run_hashes(words.hashes(), words.starts, n)[words.starts[:-1][lengths == n]] for n in {*lengths.tolist()}
     }
 
 
-def stemmed(words: Words, settings: Preparation) -> Words:
+def stemmed(words: PreparedTexts, settings: Preparation, rules: TopicRules) -> PreparedTexts:
     if settings.stemmer is None:
         return words
     if settings.stemmer == "porter" and settings.language != "en":
         raise UserError(f"Porter's stemmer is for English, and the language is {settings.language}. Use snowball.")
-    algorithm = "porter" if settings.stemmer == "porter" else language_data(settings.language, "topics").get("stemmer")
+    algorithm = "porter" if settings.stemmer == "porter" else rules.stemmer
     if algorithm is None:
         return words
     spellings = words.spellings()

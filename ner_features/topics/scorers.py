@@ -23,6 +23,8 @@ def in_blocks(vectors: csr_array, cells_a_row: int, work: Callable[[csr_array], 
 
 @dataclass(frozen=True, eq=False)
 class Linear:
+    """A weight for each term and class."""
+
     weights: np.ndarray  # (terms, classes)
     bias: np.ndarray
 
@@ -92,6 +94,8 @@ def kernel_values(kernel: str, gamma: float, degree: int, x: Side, y: Side) -> n
 
 @dataclass(frozen=True, eq=False)
 class KernelMachine:
+    """An SVM for each class against the rest, over common support vectors."""
+
     support: csr_array
     weights: np.ndarray  # (support vectors, classes)
     bias: np.ndarray
@@ -148,12 +152,14 @@ class Trees:
         return in_blocks(vectors[:, self.used_terms], cells, self._descend)
 
     def _descend(self, block: csr_array) -> np.ndarray:
+        """Each text has a walker in each tree, and all that are not yet at a leaf take a step together."""
         values, trees = block.toarray(), len(self.roots)
         nodes = np.tile(self.roots, len(values))
         moving = np.arange(len(nodes))
         while len(moving := moving[self.children[nodes[moving], 0] >= 0]):
             at = nodes[moving]
-            nodes[moving] = self.children[at, (values[moving // trees, self.tested[at]] > self.thresholds[at]) * 1]
+            goes_right = values[moving // trees, self.tested[at]] > self.thresholds[at]
+            nodes[moving] = self.children[at, goes_right.astype(int)]
         return self.shares[nodes].toarray().reshape(len(values), trees, -1).mean(axis=1)
 
 

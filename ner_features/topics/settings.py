@@ -2,14 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationInfo, field_validator
 
 from ner_features.config import Settings
-from ner_features.resources import LANGUAGES
+from ner_features.topics.rules import installed_languages
 
-
-def known_languages() -> list[str]:
-    return sorted(path.parent.name for path in LANGUAGES.glob("*/topics.yaml"))
+STORED = "stored"  # the validation context of a stored model's recipe, which has its language's rules with it
 
 
 def _in_order(lengths: tuple[int, int]) -> tuple[int, int]:
@@ -22,6 +20,8 @@ Lengths = Annotated[tuple[int, int], AfterValidator(_in_order)]
 
 
 class Preparation(Settings):
+    """How a text becomes words."""
+
     language: str = "auto"
     strip_html: bool = True
     lower_case: bool = True
@@ -32,13 +32,15 @@ class Preparation(Settings):
 
     @field_validator("language")
     @classmethod
-    def _known(cls, language: str) -> str:
-        if language not in ("auto", *known_languages()):
-            raise ValueError(f"use auto or one of {', '.join(known_languages())}")
+    def _known(cls, language: str, info: ValidationInfo) -> str:
+        if info.context != STORED and language not in ("auto", *installed_languages()):
+            raise ValueError(f"use auto or one of {', '.join(installed_languages())}")
         return language
 
 
 class Features(Settings):
+    """How words become weighted terms."""
+
     word_ngrams: Lengths | None = (1, 2)
     char_ngrams: Lengths | None = (2, 5)
     edge_words: int = Field(default=5, ge=0, le=50)
@@ -116,20 +118,20 @@ class NbSvm(Settings):
     c: PositiveFloat = 1.0
 
 
-class Network(Settings):
+class Perceptron(Settings):
     kind: Literal["network"] = "network"
     hidden_units: PositiveInt = 64
     activation: Literal["relu", "tanh", "logistic"] = "relu"
     epochs: PositiveInt = 10
 
 
-class Forest(Settings):
+class RandomForest(Settings):
     kind: Literal["forest"] = "forest"
     trees: PositiveInt = 200
     max_depth: PositiveInt | None = None
 
 
-Single = Ball | MaxDeviation | Knn | NaiveBayes | Svm | NbSvm | Network | Forest
+Single = Ball | MaxDeviation | Knn | NaiveBayes | Svm | NbSvm | Perceptron | RandomForest
 
 
 class Recipe(Settings):

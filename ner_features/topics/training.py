@@ -54,7 +54,7 @@ def train(examples: Examples, recipe: Recipe | None = None, calibrate: bool = Tr
         summary["members"] = dict(zip(members, (scores.argmax(axis=2) == truth).mean(axis=1).tolist(), strict=True))
     vocabulary = features["vectorise"].vocabulary_
     recipe = recipe.model_copy(update={"features": vocabulary.settings})
-    return TopicModel(recipe, labels, vocabulary, scorer, float(scale), summary)
+    return TopicModel(recipe, features["prepare"].rules_, labels, vocabulary, scorer, float(scale), summary)
 
 
 def _check(examples: Examples, labels: list[str]) -> None:

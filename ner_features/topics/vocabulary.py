@@ -10,7 +10,7 @@ from ner_features.compiled import kernel
 from ner_features.errors import UserError
 from ner_features.topics.alphabet import unpacked
 from ner_features.topics.hashing import CHAR_BIT, NO_TERM, char_hashes, directory_of, edge_hashes, look_up, run_hashes
-from ner_features.topics.preparation import Words
+from ner_features.topics.preparation import PreparedTexts
 from ner_features.topics.settings import Features
 
 # In questions and headlines word order says more than spelling; in articles the two count alike.
@@ -27,7 +27,7 @@ class Vocabulary:
     total_documents: int
 
     @classmethod
-    def learn(cls, words: Words, classes: np.ndarray, settings: Features) -> "Vocabulary":
+    def learn(cls, words: PreparedTexts, classes: np.ndarray, settings: Features) -> "Vocabulary":
         if settings.char_weight is None:
             short = np.median(np.diff(words.starts)) < SHORT_TEXT_WORDS
             settings = settings.model_copy(update={"char_weight": 0.5 if short else 1.0})
@@ -45,7 +45,7 @@ class Vocabulary:
             raise UserError("no term is left to learn from. Loosen the `preparation` or `features` settings.")
         return cls(settings, terms[kept], documents[kept].astype(np.int32), len(words))
 
-    def vectors(self, words: Words) -> csr_array:
+    def vectors(self, words: PreparedTexts) -> csr_array:
         """A float32 row for each text."""
         matrix = _Terms.of(words, self.settings).count(self.terms, self._directory)
         if self.settings.weighting == "binary":
@@ -90,14 +90,14 @@ def _commonest(columns: np.ndarray, documents: np.ndarray, limit: int) -> np.nda
 class _Terms:
     """Word n-grams for each running word, and character n-grams once for each distinct word."""
 
-    words: Words
+    words: PreparedTexts
     runs: np.ndarray  # (n-gram lengths, running words)
     edges: np.ndarray  # (texts, edge terms)
     grams: np.ndarray
     bounds: np.ndarray
 
     @classmethod
-    def of(cls, words: Words, settings: Features) -> "_Terms":
+    def of(cls, words: PreparedTexts, settings: Features) -> "_Terms":
         runs, edges = np.empty((0, len(words.ids)), np.uint64), np.empty((len(words), 0), np.uint64)
         grams, bounds = np.empty(0, np.uint64), np.zeros(len(words.distinct) + 1, np.int64)
         if settings.word_ngrams:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from ner_features.model.model import Model
 from ner_features.schemas import GIVEN_TOKENS
-from ner_features.tagger.model import Model
 from ner_features.text.folding import fold
 
 _NO_SPACE_BEFORE, _NO_SPACE_AFTER = re.compile(r"[,.;:!?»)\]”…·%]+|['’]s"), re.compile(r"[«(\[“]")
@@ -20,25 +20,31 @@ _NAME = re.compile(r"(?<= )[^\W\d_]{4,}")
 
 
 class Span(NamedTuple):
+    """In code points."""
+
     start: int
     end: int
     type: str
 
 
 class Token(NamedTuple):
+    """In code points, with its sentence's number in the document."""
+
     start: int
     end: int
     sentence: int
 
 
 class Grammar(NamedTuple):
+    """A token's, in UD notation."""
+
     pos: str
     features: str
     lemma: str
 
 
 @dataclass(frozen=True)
-class Document:
+class AnnotatedText:
     """An article, or a lone sentence where the file marks no articles."""
 
     text: str
@@ -47,7 +53,7 @@ class Document:
     grammar: Sequence[Grammar] = field(default=())  # one per token, from a treebank
 
 
-def as_articles(documents: Sequence[Document]) -> pa.Table:
+def as_articles(documents: Sequence[AnnotatedText]) -> pa.Table:
     """What the tagger reads: the text and any tokens, but no answer."""
     tokens = np.array([token for document in documents for token in document.tokens or ()], np.int32).reshape(-1, 3)
     columns = [*map(pa.array, tokens.T), *[pa.nulls(len(tokens), pa.string())] * 3]
@@ -59,7 +65,7 @@ def as_articles(documents: Sequence[Document]) -> pa.Table:
     return pa.table({"text": pa.array([document.text for document in documents], pa.string()), "given_tokens": given})
 
 
-def sentence_hashes(documents: Iterable[Document]) -> np.ndarray:
+def sentence_hashes(documents: Iterable[AnnotatedText]) -> np.ndarray:
     """One for each sentence, whatever its spacing. A document without tokens counts as one sentence."""
     hashes = []
     for document in documents:
@@ -69,18 +75,20 @@ def sentence_hashes(documents: Iterable[Document]) -> np.ndarray:
     return np.array(hashes, np.uint32)
 
 
-def was_trained_on(model: Model, documents: Iterable[Document]) -> np.ndarray:
+def was_trained_on(model: Model, documents: Iterable[AnnotatedText]) -> np.ndarray:
     """A flag for each of `sentence_hashes`."""
-    return np.isin(sentence_hashes(documents), model.seen.sentences)
+    return np.isin(sentence_hashes(documents), model.sentence_hashes)
 
 
-def renamed(document: Document, names: Mapping[str, str | None]) -> Document:
+def renamed(document: AnnotatedText, names: Mapping[str, str | None]) -> AnnotatedText:
     """With types renamed; one renamed to None is dropped."""
     spans = [Span(start, end, name) for start, end, kind in document.spans if (name := names.get(kind, kind))]
     return replace(document, spans=spans)
 
 
 class _Capitals(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
     def __missing__(self, code: int) -> str:
         capital = fold(chr(code)).upper()
         self[code] = capital if len(capital) == 1 and chr(code).isalpha() else chr(code)
@@ -90,12 +98,16 @@ class _Capitals(dict[int, str]):
 _CAPITALS = _Capitals()
 
 
-def in_capitals(document: Document) -> Document:
+def capitalised(text: str) -> str:
     """As a headline: capitals without accents, at the same offsets."""
-    return replace(document, text=document.text.translate(_CAPITALS))
+    return text.translate(_CAPITALS)
 
 
-def as_typed(document: Document) -> Document:
+def in_capitals(document: AnnotatedText) -> AnnotatedText:
+    return replace(document, text=capitalised(document.text))
+
+
+def as_typed(document: AnnotatedText) -> AnnotatedText:
     """Without its tokens, and with punctuation spaced as in print."""
     if document.tokens is None:
         return document
@@ -108,10 +120,10 @@ def as_typed(document: Document) -> Document:
         starts[start], ends[end] = len(text), len(text) + len(word)
         text += word
         joins = bool(_NO_SPACE_AFTER.fullmatch(word)) or (word == '"' and quoted)
-    return Document(text, [Span(starts[start], ends[end], kind) for start, end, kind in document.spans])
+    return AnnotatedText(text, [Span(starts[start], ends[end], kind) for start, end, kind in document.spans])
 
 
-def joined(documents: Iterable[Document]) -> Document:
+def joined(documents: Iterable[AnnotatedText]) -> AnnotatedText:
     """One article of several tokenised ones."""
     text, spans, tokens = "", list[Span](), list[Token]()
     for document in documents:
@@ -121,10 +133,10 @@ def joined(documents: Iterable[Document]) -> Document:
             Token(start + shift, end + shift, number + sentences) for start, end, number in document.tokens or ()
         ]
         text += document.text + "\n\n"
-    return Document(text, spans, tokens)
+    return AnnotatedText(text, spans, tokens)
 
 
-def into_stories(documents: Sequence[Document], share: float, seed: int) -> list[Document]:
+def into_stories(documents: Sequence[AnnotatedText], share: float, seed: int) -> list[AnnotatedText]:
     """Gather a share of the lone sentences into stand-in articles, by a rare capitalised word that they share.
 
     A corpus of shuffled sentences cannot otherwise show what a name's other occurrences are worth.
@@ -133,11 +145,10 @@ def into_stories(documents: Sequence[Document], share: float, seed: int) -> list
     random = np.random.default_rng(seed)
     names = [sorted({fold(word)[:6] for word in _NAME.findall(each.text) if word[0].isupper()}) for each in documents]
     counts = Counter(name for found in names for name in found)
-    stories: dict[int | str, list[Document]] = defaultdict(list)
+    stories: dict[int | str, list[AnnotatedText]] = defaultdict(list)
     for number, (document, found) in enumerate(zip(documents, names, strict=True)):
         rare = [name for name in found if 2 <= counts[name] <= 30]
         lone = document.tokens and document.tokens[-1].sentence == 0
-        stories[max(rare, key=counts.__getitem__) if lone and rare and random.random() < share else number].append(
-            document
-        )
+        joins_story = lone and rare and random.random() < share
+        stories[max(rare, key=counts.__getitem__) if joins_story else number].append(document)
     return [story[0] if len(story) == 1 else joined(story) for story in stories.values()]

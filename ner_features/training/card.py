@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ner_features.tagger.model import Model
+from ner_features.model.model import Model
 
 CARD = "README.md"
 
@@ -10,7 +10,7 @@ CARD = "README.md"
 def model_card(model: Model) -> str:
     about = model.about
     lines = [
-        f"# Entity tagger for `{model.language}`",
+        f"# Entity tagger for `{model.language.rules.code}`",
         "",
         f"Written by `ner-features train`, with seed {about['seed']}. Types: {', '.join(model.types)}.",
         "",

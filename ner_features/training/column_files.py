@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ner_features.errors import UserError
-from ner_features.training.annotations import Document, Grammar, Span, Token
+from ner_features.training.annotations import AnnotatedText, Grammar, Span, Token
 
 _TAG = re.compile(r"O|[BIELSU]-\S.*")
 _ENTITY_NOTE = re.compile(r"(?:^|\|)(?:NER|NE|name|Entity)=(O|[BIELSU]-[^|]+)", re.IGNORECASE)
@@ -15,6 +15,8 @@ NEW_ARTICLE = "-DOCSTART-"
 
 
 class Line(NamedTuple):
+    """One token of a file."""
+
     word: str
     tag: str
     grammar: Grammar | None = None
@@ -25,7 +27,7 @@ def is_conllu(lines: Sequence[str]) -> bool:
     return len(first) == 10 and bool(_WORD_ID.fullmatch(first[0])) and not _TAG.fullmatch(first[-1].strip())
 
 
-def read_iob(lines: Sequence[str], path: str) -> list[Document]:
+def read_iob(lines: Sequence[str], path: str) -> list[AnnotatedText]:
     """The token is the first column, or the second after a running number; the tag is the last that holds tags."""
     rows = {number: _columns(line) for number, line in enumerate(lines, 1) if line.strip()}
     rows = {number: row for number, row in rows.items() if not row[0].startswith("#") or _TAG.fullmatch(row[-1])}
@@ -51,7 +53,7 @@ def read_iob(lines: Sequence[str], path: str) -> list[Document]:
     return _documents(entries())
 
 
-def read_conllu(lines: Sequence[str], path: str) -> list[Document]:
+def read_conllu(lines: Sequence[str], path: str) -> list[AnnotatedText]:
     """Tokens as they are written: στο, not σ and το. It gets the first word's POS and lemma, and all the features."""
 
     def entries() -> Iterator[Line | str]:
@@ -83,7 +85,7 @@ def _columns(line: str) -> list[str]:
     return [cell.strip() for cell in line.rstrip().split("\t")] if "\t" in line.strip() else line.split()
 
 
-def _documents(entries: Iterator[Line | str]) -> list[Document]:
+def _documents(entries: Iterator[Line | str]) -> list[AnnotatedText]:
     """Strings mark the end of a sentence or an article. With no article marked, each sentence stands alone."""
     articles: list[list[list[Line]]] = [[[]]]
     for entry in entries:
@@ -98,7 +100,7 @@ def _documents(entries: Iterator[Line | str]) -> list[Document]:
     return [_document([sentence for sentence in article if sentence]) for article in articles if any(article)]
 
 
-def _document(sentences: list[list[Line]]) -> Document:
+def _document(sentences: list[list[Line]]) -> AnnotatedText:
     """An I that continues nothing begins an entity, as in IOB1 and in seqeval's default mode."""
     spans: list[Span] = []
     tokens, offset = [], 0
@@ -115,6 +117,6 @@ def _document(sentences: list[list[Line]]) -> Document:
             tokens.append(Token(offset, end, number))
             offset = end + 1
     lines = [line for sentence in sentences for line in sentence]
-    return Document(
+    return AnnotatedText(
         " ".join(line.word for line in lines), spans, tokens, [line.grammar for line in lines if line.grammar]
     )

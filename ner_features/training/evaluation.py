@@ -9,20 +9,23 @@ import pyarrow as pa
 
 from ner_features.metrics.classification import Counts
 from ner_features.metrics.spans import NOTHING, calibration_error, span_confusion, span_counts
-from ner_features.tagger import Tagger, grammar
-from ner_features.training.annotations import Document, as_articles
+from ner_features.tagger import Tagger
+from ner_features.tagger.articles import ArticleBatch
+from ner_features.tagger.tagger import Labelling
+from ner_features.text.grammar import morphology_of, pos_of, tag_of
+from ner_features.training.annotations import AnnotatedText, as_articles
 
 THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 CONTEXT = 40  # characters either side of an error
 Place = tuple[int, int, int]  # document, start, end
 
 
-def find_mentions(tagger: Tagger, documents: Sequence[Document]) -> pa.Table:
-    return tagger.tag_articles(as_articles(documents), any_language=True).mentions
+def find_mentions(tagger: Tagger, documents: Sequence[AnnotatedText], label: Labelling | None = None) -> pa.Table:
+    return tagger.tag_articles(as_articles(documents), any_language=True, label=label).mentions
 
 
 def score_mentions(
-    documents: Sequence[Document],
+    documents: Sequence[AnnotatedText],
     mentions: pa.Table,
     rename: Mapping[str, str] | None = None,
     types: Collection[str] = (),
@@ -63,22 +66,22 @@ def score_mentions(
     }
 
 
-def score_grammar(tagger: Tagger, documents: Sequence[Document]) -> dict[str, float]:
+def score_grammar(tagger: Tagger, documents: Sequence[AnnotatedText]) -> dict[str, float]:
     """Accuracy per written token. `features` counts a token whose case, gender and number are all right."""
-    tags, lemmas = [], []
-    for _, _, reading in tagger.readings(as_articles(documents)):
-        tagger.analyser.tag_grammar(reading, np.ones(len(reading.words), np.bool_))
-        tags.append(reading.tags)
-        lemmas += [
-            tagger.analyser.lemmas[number]
-            for number in tagger.analyser.lemma_numbers(reading, np.arange(len(reading.words)))
-        ]
+
+    def tags_and_lemmas(batch: ArticleBatch) -> tuple[np.ndarray, list[str]]:
+        grammar, positions = tagger.labeller.grammar(batch.tokens), np.arange(len(batch.tokens))
+        numbers, _ = grammar.lemmas_at(positions)
+        return grammar.tags_at(positions), grammar.lemma_texts(numbers)
+
+    batches = tagger.map_batches(tags_and_lemmas, as_articles(documents))
+    found, lemmas = np.concatenate([tags for tags, _ in batches]), [lemma for _, some in batches for lemma in some]
     gold = [token for document in documents for token in document.grammar]
-    found, right = np.concatenate(tags), np.array([grammar.tag_of(token.pos, token.features) for token in gold])
+    right = np.array([tag_of(token.pos, token.features) for token in gold])
     return {
         "tokens": len(gold),
-        "upos": float(np.mean(grammar.pos_of(found) == grammar.pos_of(right))),
-        "features": float(np.mean(grammar.morphology_of(found) == grammar.morphology_of(right))),
+        "upos": float(np.mean(pos_of(found) == pos_of(right))),
+        "features": float(np.mean(morphology_of(found) == morphology_of(right))),
         "lemma": float(np.mean([lemma == token.lemma for lemma, token in zip(lemmas, gold, strict=True)])),
     }
 
@@ -88,7 +91,7 @@ def _figures(counts: Counts) -> dict[str, float]:
 
 
 def _commonest_errors(
-    documents: Sequence[Document], gold: dict[Place, str], found: dict[Place, str], count: int
+    documents: Sequence[AnnotatedText], gold: dict[Place, str], found: dict[Place, str], count: int
 ) -> list[dict[str, Any]]:
     counts, examples = Counter[tuple[str, str, str]](), dict[tuple[str, str, str], str]()
     for place in sorted(gold.keys() | found.keys()):

@@ -1,6 +1,6 @@
 """Fitting the forest and its calibration to out-of-fold rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,35 +8,43 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.isotonic import IsotonicRegression
 
 from ner_features.metrics.forests import out_of_bag_errors, out_of_bag_importance
-from ner_features.tagger.candidates import HYPOTHESES, Candidates
-from ner_features.tagger.decoding import decode
-from ner_features.tagger.forest import flatten, predict_proba
-from ner_features.tagger.forest_input import CLASSES, FEATURES
-from ner_features.tagger.model import Curve
+from ner_features.model.candidates import HYPOTHESES, Candidates, concatenated
+from ner_features.model.decoding import Calibration, CandidateVotes, decode
+from ner_features.model.forest import flatten, predict_proba
+from ner_features.model.forest_input import CLASSES, FEATURES
+from ner_features.model.thresholds import Thresholds
 from ner_features.training.corpus import Corpus
 from ner_features.training.recipe import ForestShape
 
 FEWEST_TO_CALIBRATE = 200  # mentions
 
 
-class Rows(NamedTuple):
+class ForestRows(NamedTuple):
     """Candidates of the training corpus, described by models that never saw their article."""
 
     candidates: Candidates
-    features: np.ndarray
+    features: np.ndarray  # [candidate, FEATURES]
 
-    def where(self, chosen: np.ndarray) -> "Rows":
-        return Rows(Candidates(*(column[chosen] for column in self.candidates)), self.features[chosen])
+    def take(self, chosen: np.ndarray) -> "ForestRows":
+        return ForestRows(self.candidates.take(chosen), self.features[chosen])
 
     def targets(self, corpus: Corpus) -> np.ndarray:
         """Which hypothesis is right; the last class if none is."""
-        right = self.candidates.labels == corpus.labels[self.candidates.tokens, None]
+        right = self.candidates.labels == corpus.labels[self.candidates.positions, None]
         return np.where(right.any(axis=1), right.argmax(axis=1), HYPOTHESES)
 
 
-def fit_forest(rows: Rows, corpus: Corpus, shape: ForestShape, seed: int, without: Collection[str] = ()) -> Any:
+def in_order(parts: Sequence[ForestRows]) -> ForestRows:
+    """All their rows, by position."""
+    rows = ForestRows(
+        concatenated([part.candidates for part in parts]), np.concatenate([part.features for part in parts])
+    )
+    return rows.take(np.argsort(rows.candidates.positions))
+
+
+def fit_forest(rows: ForestRows, corpus: Corpus, shape: ForestShape, seed: int, without: Collection[str] = ()) -> Any:
+    """A RandomForestClassifier. The features that it is to do `without` are made constant."""
     features = rows.features * np.array([name not in without for name in FEATURES], np.float32)
-    # With few rows the forest has nothing to add, and should follow the first hypothesis.
     classifier = RandomForestClassifier(
         shape.trees,
         max_depth=shape.depth,
@@ -45,11 +53,12 @@ def fit_forest(rows: Rows, corpus: Corpus, shape: ForestShape, seed: int, withou
         random_state=seed,
         n_jobs=-1,
     )
+    # With few rows the forest has nothing to add, and should follow the first hypothesis.
     targets = rows.targets(corpus) if len(features) >= 10 * shape.smallest_leaf else np.zeros(len(features), int)
     return classifier.fit(features, targets)
 
 
-def diagnose(classifier: Any, rows: Rows, corpus: Corpus, seed: int) -> dict[str, Any]:
+def diagnose(classifier: Any, rows: ForestRows, corpus: Corpus, seed: int) -> dict[str, Any]:
     """What `study` shows of the production forest; its rows are gone by then."""
     targets = rows.targets(corpus)
     importance = out_of_bag_importance(classifier, rows.features, targets, seed).mean(axis=0)
@@ -60,18 +69,20 @@ def diagnose(classifier: Any, rows: Rows, corpus: Corpus, seed: int) -> dict[str
     }
 
 
-def calibrate(rows: Rows, corpus: Corpus, shape: ForestShape, seed: int) -> Curve:
+def calibrate(rows: ForestRows, corpus: Corpus, shape: ForestShape, seed: int, thresholds: Thresholds) -> Calibration:
     """An isotonic curve, fitted to the mentions of each half of the articles under a forest fitted to the other."""
-    articles = corpus.written.passages.field_of(rows.candidates.tokens) // 2
-    gold = set(zip(*(column.tolist() for column in corpus.gold[:3]), strict=True))
+    even = corpus.passages.article_of(rows.candidates.positions) % 2 == 0
+    halves = (even, ~even) if even.any() and not even.all() else ()
+    gold = set(corpus.gold.triples())
     confidences, right = list[float](), list[bool]()
-    for half in (articles % 2 == 0, articles % 2 == 1) if 0 < (articles % 2).mean() < 1 else ():
-        forest = flatten(fit_forest(rows.where(~half), corpus, shape, seed), CLASSES)
-        held_out = rows.where(half)
-        spans = decode(held_out.candidates, predict_proba(forest, held_out.features), corpus.written.contexts)
+    for half in halves:
+        forest = flatten(fit_forest(rows.take(~half), corpus, shape, seed), CLASSES)
+        candidates, features = rows.take(half)
+        votes = CandidateVotes(candidates.positions, candidates.labels, predict_proba(forest, features))
+        spans = decode(votes, corpus.written.contexts, thresholds)
         confidences += spans.confidences.tolist()
-        right += [span in gold for span in zip(*(column.tolist() for column in spans[:3]), strict=True)]
+        right += [span in gold for span in spans.triples()]
     if len(right) < FEWEST_TO_CALIBRATE:
-        return Curve(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
+        return Calibration(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
     curve = IsotonicRegression(y_min=0.01, y_max=0.999).fit(confidences, right)
-    return Curve(curve.X_thresholds_.astype(float), curve.y_thresholds_.astype(float))
+    return Calibration(curve.X_thresholds_.astype(float), curve.y_thresholds_.astype(float))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ner_features.tagger.crf import OUTSIDE, marginals, transition_factors
+from ner_features.model.crf import marginals, transition_factors
+from ner_features.model.labels import OUTSIDE
 
 BEAM = 9.0
 

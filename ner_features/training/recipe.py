@@ -7,13 +7,13 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from ner_features.config import Settings, load_settings
 from ner_features.errors import UserError
+from ner_features.model.lanes import LANES
 from ner_features.resources import shipped
-from ner_features.tagger.lanes import LANES
 
 Width = Annotated[int, Field(gt=0, le=1024, multiple_of=LANES)]
 
 
-class Source(Settings):
+class RecipeFile(Settings):
     """A file. Where `path` is not found, it is the file at `url`, or the one in that archive, with this checksum."""
 
     path: str
@@ -29,7 +29,7 @@ class Source(Settings):
         return {"path": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
-    def _checked(self) -> "Source":
+    def _checked(self) -> "RecipeFile":
         if self.url and not self.sha256:
             raise ValueError("a url needs its sha256")
         return self
@@ -49,22 +49,26 @@ class Shape(Settings):
 
 
 class ForestShape(Settings):
+    """The forest's size, and the folds that its rows are made in."""
+
     trees: int = Field(default=24, gt=0)
     depth: int = Field(default=8, gt=0)
     smallest_leaf: int = Field(default=60, gt=0)
     folds: int = Field(default=3, ge=2)
 
 
-class Recipe(Settings):
+class TaggerRecipe(Settings):
+    """docs/training.md explains the keys."""
+
     language: str = Field(default="el", pattern="^[a-z]{2,3}$")
     extends: str | None = None
     seed: int = Field(default=0, ge=0)
-    entities: list[Source] = Field(default_factory=list)
-    treebank: list[Source] = Field(default_factory=list)
-    vectors: Source | None = None
+    entities: list[RecipeFile] = Field(default_factory=list)
+    treebank: list[RecipeFile] = Field(default_factory=list)
+    vectors: RecipeFile | None = None
     word_lists: str | None = None
-    dev: Source | None = None
-    test: Source | None = None
+    dev: RecipeFile | None = None
+    test: RecipeFile | None = None
     licence: str = ""
     entity_network: Shape = Shape(subject=True)
     grammar_network: Shape = Shape(embedding=64, hidden=64, epochs=40)
@@ -74,16 +78,17 @@ class Recipe(Settings):
     @field_validator("entity_network", "grammar_network", "gate_network", mode="before")
     @classmethod
     def _over_its_defaults(cls, value: Any, info: ValidationInfo) -> Any:
-        return cls.model_fields[str(info.field_name)].default.model_dump() | value if isinstance(value, dict) else value
+        defaults = cls.model_fields[str(info.field_name)].default.model_dump()
+        return defaults | value if isinstance(value, dict) else value
 
 
-def load_recipe(path: str | Path) -> Recipe:
+def load_recipe(path: str | Path) -> TaggerRecipe:
     """With `extends`, a bundled language or a file, this recipe's entities and treebank are added to that one's."""
-    recipe = load_settings(path, Recipe)
+    recipe = load_settings(path, TaggerRecipe)
     if recipe.extends is None:
         return recipe
     bundled = shipped("models") / recipe.extends / "recipe.yaml"
-    base = load_settings(bundled if bundled.is_file() else Path(path).parent / recipe.extends, Recipe)
+    base = load_settings(bundled if bundled.is_file() else Path(path).parent / recipe.extends, TaggerRecipe)
     if base.extends is not None:
         raise UserError(f"{path}: extends {recipe.extends}, which itself extends another recipe.")
     own = {name: getattr(recipe, name) for name in recipe.model_fields_set}

@@ -12,16 +12,16 @@ from pathlib import Path
 
 from ner_features.errors import UserError
 from ner_features.resources import user_cache
-from ner_features.training.annotations import Document, renamed
+from ner_features.training.annotations import AnnotatedText, renamed
 from ner_features.training.gold import read_gold
-from ner_features.training.recipe import Source
+from ner_features.training.recipe import RecipeFile
 
 
-def read_source(source: Source, folders: Sequence[Path]) -> list[Document]:
+def read_source(source: RecipeFile, folders: Sequence[Path]) -> list[AnnotatedText]:
     return [renamed(document, source.rename) for document in read_gold(locate(source, folders))]
 
 
-def locate(source: Source, folders: Sequence[Path]) -> Path:
+def locate(source: RecipeFile, folders: Sequence[Path]) -> Path:
     """The first of `folders` that has the file, then the installed packages, then the download."""
     packages = map(Path, sys.path) if source.sha256 else ()
     for path in (folder / source.path for folder in (*folders, *packages)):
@@ -42,7 +42,7 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _download(source: Source) -> Path:
+def _download(source: RecipeFile) -> Path:
     """A cached folder with the file, or with the archive's content."""
     url = str(source.url)
     folder = user_cache() / "data" / hashlib.sha256(url.encode()).hexdigest()[:16]

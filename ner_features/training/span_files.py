@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from ner_features.errors import UserError
-from ner_features.training.annotations import Document, Span
+from ner_features.training.annotations import AnnotatedText, Span
 
 SPAN_LISTS = ("spans", "entities", "label", "labels", "ner")
 
 
-def read_spans(lines: Sequence[str], path: str) -> list[Document]:
+def read_spans(lines: Sequence[str], path: str) -> list[AnnotatedText]:
     documents = []
     for position, record in _records(lines, path):
         try:
@@ -40,7 +40,7 @@ def _records(lines: Sequence[str], path: str) -> Iterator[tuple[str, Any]]:
             yield f"line {number}", parsed
 
 
-def _document(record: dict[str, Any]) -> Document | None:
+def _document(record: dict[str, Any]) -> AnnotatedText | None:
     """None for a Label Studio task that nobody has labelled."""
     if isinstance(record.get("data"), dict):
         finished = [each for each in record.get("annotations") or () if not each.get("was_cancelled")]
@@ -56,7 +56,7 @@ def _document(record: dict[str, Any]) -> Document | None:
     for before, after in pairwise(spans):
         if after.start < before.end:
             raise ValueError(f"the spans {before.start}-{before.end} and {after.start}-{after.end} overlap. Keep one.")
-    return Document(text, spans)
+    return AnnotatedText(text, spans)
 
 
 def _span(mark: Any, text: str) -> Span:

@@ -15,6 +15,8 @@ MOST_VECTORS = 50_000  # each costs about 300 bytes of model
 
 
 class Vectors(NamedTuple):
+    """Word i has the vector values[rows[i]], or none if its row is -1. Words may share one."""
+
     words: list[str]  # commonest first
     rows: np.ndarray
     values: np.ndarray

@@ -10,7 +10,7 @@ from ner_features.study.forest import enough_trees
 from ner_features.study.network import squared_errors
 from ner_features.study.relief import relief_weights
 from ner_features.study.rows import Rows
-from ner_features.study.split import Split
+from ner_features.study.split import RowSplit
 from ner_features.study.trial import measures
 
 # Two trees. Proximities: rows 0-1 1, 0-2 and 1-2 a half, 2-3 a half, 3-4 a half, all others 0.
@@ -84,7 +84,7 @@ def test_squared_errors():
 
 def test_an_answer_that_is_no_class_is_only_a_miss():
     rows = Rows.of({}, label=list("aabb"))
-    result = measures(Split(rows, rows, ["a", "b"]), np.array(["a", "(none)", "a", "b"]))
+    result = measures(RowSplit(rows, rows, ["a", "b"]), np.array(["a", "(none)", "a", "b"]))
     shares = {name: (each["false_positive_share"], each["missed_share"]) for name, each in result["classes"].items()}
     assert shares == {"a": (0.25, 0.25), "b": (0, 0.25)}
     assert (result["accuracy"], result["macro"]["precision"]) == (0.5, 0.75)

@@ -6,14 +6,15 @@ import pyarrow as pa
 import pytest
 
 from ner_features.errors import UserError
+from ner_features.model import labeller
+from ner_features.model.forest import predict_proba
+from ner_features.model.forest_input import COLUMNS, forest_input, from_table
 from ner_features.study.gold_rows import gold_rows
 from ner_features.study.settings import StudySettings
 from ner_features.study.table_rows import is_table, table_rows
 from ner_features.study.tokens import feature_table, listed_types
 from ner_features.tagger import Tagger, load
-from ner_features.tagger.forest_input import forest_input
 from ner_features.tagger.gazetteer import ENTRIES, HINT
-from ner_features.tagger.token_table import forest_rows
 
 TEXTS = ["Ο Νίκος Παπαδάκης πήγε στη Γαλλία. Αθήνα και Ρώμη συμφωνούν.", "", "Ελλάδα"]
 
@@ -23,14 +24,17 @@ def tagger():
     return load()
 
 
-def test_the_features_are_those_that_the_production_forest_sees(tagger):
-    articles = pa.table({"text": TEXTS})
+def test_the_features_are_those_that_the_production_forest_sees(tagger, monkeypatch):
+    articles, seen = pa.table({"text": TEXTS}), []
+    monkeypatch.setattr(
+        labeller, "predict_proba", lambda forest, rows: seen.append(rows) or predict_proba(forest, rows)
+    )
+    tagger.tag_articles(articles)
     table = feature_table(tagger, articles)
-    ((_, _, reading),) = tagger.readings(articles)
-    candidates = tagger.analyser.candidates(reading, np.ones(len(table), bool))
-    expected = forest_input(tagger.analyser.forest_columns(reading, candidates))
-    assert len(expected) >= 5
-    np.testing.assert_array_equal(forest_rows(tagger.model, table.filter(table["candidate"])), expected)
+    columns = from_table(table.filter(table["candidate"]), COLUMNS, tagger.model.types)
+    assert len(seen[0]) >= 5
+    np.testing.assert_array_equal(forest_input(columns, tagger.model.forest_features), seen[0])
+    assert table["next_pos"].to_pylist()[-3:] == ["PUNCT", None, None]
 
 
 def test_the_gazetteer_feature_ignores_names_learned_from_labels(tagger):

@@ -1,6 +1,5 @@
 import json
 import pickle
-import shutil
 import subprocess
 import sys
 import unicodedata
@@ -13,9 +12,7 @@ from hypothesis import strategies as st
 
 import ner_features
 from ner_features.errors import UserError
-from ner_features.resources import shipped
 from ner_features.schemas import GIVEN_TOKENS
-from ner_features.tagger import tagger as tagger_module
 from ner_features.tagger.token_table import token_table
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text("utf-8").splitlines()]
@@ -88,11 +85,12 @@ def test_offsets_give_the_surface_and_neighbours_change_nothing(tagger, articles
 def test_small_batches_and_emptied_caches_change_nothing(tagger, monkeypatch):
     texts = [case["text"] for case in CASES]
     expected = tagger.tag(texts)
-    monkeypatch.setattr(tagger_module, "BATCH_BYTES", 1000)
-    for limit, size in (("MOST_WORDS", 20), ("MOST_LEMMAS", 30), ("MOST_NAMES", 12)):
-        monkeypatch.setattr(tagger_module, limit, size)
+    monkeypatch.setattr("ner_features.tagger.articles.BATCH_BYTES", 1000)
+    monkeypatch.setattr("ner_features.tagger.tagger.MOST_WORDS", 20)
+    monkeypatch.setattr("ner_features.model.lemmas.MOST_LEMMAS", 30)
+    monkeypatch.setattr("ner_features.naming.namer.MOST_NAMES", 12)
     assert tagger.tag(texts).equals(expected)
-    assert max(map(len, (tagger.analyser.vocabulary, tagger.analyser.lemmas, tagger.namer.names))) < 100
+    assert max(map(len, (tagger._words, tagger.labeller._lemmas.texts, tagger._namer))) < 100
 
 
 def test_other_languages_are_flagged_and_tagged_only_on_request(tagger):
@@ -119,7 +117,7 @@ def test_given_tokens_and_their_grammar_are_kept(tagger):
     articles = pa.table(
         {"text": ["Η Νέα Ορεστιά γελάει", "Ναι."], "given_tokens": pa.array([spans, None], GIVEN_TOKENS)}
     )
-    tokens = token_table(tagger, articles)[0]
+    tokens = token_table(tagger, articles)
     assert tokens["word"].to_pylist() == ["Η", "Νέα Ορεστιά", "γελάει", "Ναι", "."]
     assert tokens["sentence"].to_pylist() == [0, 0, 1, 0, 0]
     assert tokens["pos"].to_pylist()[:3] == ["DET", "ADJ", "VERB"]
@@ -129,7 +127,7 @@ def test_given_tokens_and_their_grammar_are_kept(tagger):
 
 
 def test_grammar_of_running_text(tagger):
-    tokens = token_table(tagger, pa.table({"text": ["Οι υπουργοί μίλησαν στους δημοσιογράφους."]}))[0]
+    tokens = token_table(tagger, pa.table({"text": ["Οι υπουργοί μίλησαν στους δημοσιογράφους."]}))
     assert tokens["pos"].to_pylist() == ["DET", "NOUN", "VERB", "ADP", "NOUN", "PUNCT"]
     assert tokens["morphology"].to_pylist()[3:5] == ["Case=Acc|Gender=Masc|Number=Plur"] * 2
     assert tokens["lemma"].to_pylist() == ["ο", "υπουργός", "μιλώ", "σε", "δημοσιογράφος", "."]
@@ -158,23 +156,9 @@ def test_no_jvm_is_started():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize(
-    ("name", "change", "message"),
-    [
-        ("arrays.npz.zst", lambda content: content[:-9], "arrays.npz.zst is missing or damaged"),
-        (
-            "manifest.json",
-            lambda content: content.replace(b'"format_version": 1', b'"format_version": 99'),
-            "format 99",
-        ),
-        ("manifest.json", lambda content: b"[]", "not a tagger model"),
-    ],
-)
-def test_a_damaged_or_newer_model_is_refused(tmp_path, name, change, message):
-    folder = shutil.copytree(shipped("models/el"), tmp_path / "model")
-    (folder / name).write_bytes(change((folder / name).read_bytes()))
-    with pytest.raises(UserError, match=message):
-        ner_features.load(folder)
+def test_no_articles(tagger):
+    nothing = pa.table({"text": pa.array([], pa.string())})
+    assert [len(part) for part in (*tagger.tag_articles(nothing), *tagger.count_words(nothing))] == [0] * 6
 
 
 def test_an_unknown_model_names_the_bundled_ones():

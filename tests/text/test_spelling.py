@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ner_features.text.alphabet import alphabet
 from ner_features.text.hashing import ABSENT, Index, combine
+from ner_features.text.language import installed_language
 from ner_features.text.roots import find_roots
 from ner_features.text.spelling import spell_strings
 
 
 def spelled(*words):
-    return spell_strings(words, alphabet("el"))
+    return spell_strings(words, installed_language("el").alphabet)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_one_folded_form(words):
     ["Βόλος Βόλου Βόλο", "Παρίσι Παρισιού", "Ένωση Ένωσης Ενώσεως", "Κίνημα Κινήματος", "Σέρρες Σερρών", "Χίος Χίου"],
 )
 def test_case_forms_share_a_root_and_a_declension(forms):
-    roots = find_roots(spelled(*forms.split()), np.zeros(3, bool), "el")
+    roots = find_roots(spelled(*forms.split()), np.zeros(3, bool), installed_language("el").endings)
     assert len(set(roots.hashes)) == 1
     assert np.bitwise_and.reduce(roots.declensions)
 

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from ner_features.topics import scorers
 from ner_features.topics.learners import learn
-from ner_features.topics.settings import Ball, Forest, Knn, MaxDeviation, NaiveBayes, Network, Svm
+from ner_features.topics.settings import Ball, Knn, MaxDeviation, NaiveBayes, Perceptron, RandomForest, Svm
 
 
 def sparse(rows):
@@ -32,14 +32,14 @@ def scores(classifier, vectors, classes, new):
 
 def test_forest_is_scikit_learns(data):
     theirs = RandomForestClassifier(15, random_state=0).fit(*data[:2]).predict_proba(data[2])
-    assert np.allclose(scores(Forest(trees=15), *data), theirs, atol=1e-6)
+    assert np.allclose(scores(RandomForest(trees=15), *data), theirs, atol=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("activation", ["relu", "tanh", "logistic"])
 def test_network_is_scikit_learns(data, activation):
     theirs = MLPClassifier((5,), activation, batch_size=2, learning_rate_init=0.003, max_iter=2, random_state=0)
-    ours = scores(Network(hidden_units=5, activation=activation, epochs=2), *data)
+    ours = scores(Perceptron(hidden_units=5, activation=activation, epochs=2), *data)
     assert np.allclose(softmax(ours, axis=1), theirs.fit(*data[:2]).predict_proba(data[2]), atol=1e-5)
 
 

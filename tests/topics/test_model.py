@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -71,22 +70,6 @@ def test_saving_replaces_a_model_and_keeps_other_files(topic_model, news, tmp_pa
     topic_model.save(tmp_path)
     assert TopicModel.load(tmp_path).model_id == topic_model.model_id
     assert (tmp_path / "notes.txt").read_text() == "mine"
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"version": 2}, "format version 2"),
-        ({"format": "other"}, "not a topic model"),
-        ({"arrays_hash": "0"}, "arrays.npz is missing or damaged"),
-        ({"scorer": "os.system"}, "manifest.json is damaged"),
-    ],
-)
-def test_a_wrong_model_is_refused(topic_model, change, message):
-    files = topic_model.pack()
-    files["manifest.json"] = json.dumps(json.loads(files["manifest.json"]) | change).encode()
-    with pytest.raises(UserError, match=message):
-        TopicModel.unpack(files)
 
 
 @pytest.mark.parametrize(

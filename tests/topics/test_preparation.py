@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from ner_features.errors import UserError
 from ner_features.topics.preparation import prepare, with_language
+from ner_features.topics.rules import installed_topic_rules
 from ner_features.topics.settings import Preparation
 
 
 def words_of(texts, language="en", **options):
-    words = prepare(texts, Preparation(language=language, **options))
+    words = prepare(texts, Preparation(language=language, **options), installed_topic_rules(language))
     spellings = words.spellings()
     return [
         " ".join(spellings[i] for i in words.ids[a:b]) for a, b in zip(words.starts, words.starts[1:], strict=False)
@@ -54,7 +55,12 @@ def test_stop_words_and_stems(language, stemmer, text, expected):
 
 
 def test_a_pile_of_accents_is_cut_short():
-    assert len(prepare(["x" + "\u0301\u0323" * 5000 + " y"], Preparation(language="en")).cleaned[0].as_py()) == 103
+    assert (
+        len(
+            prepare(["x" + "\u0301\u0323" * 5000 + " y"], Preparation(), installed_topic_rules("en")).cleaned[0].as_py()
+        )
+        == 103
+    )
 
 
 def test_a_stop_phrase_does_not_reach_across_texts():
@@ -91,6 +97,6 @@ def test_tokens_and_their_spans_match_a_regular_expression(texts):
     expected = [re.findall(r"[^\W_]+|[^\w\s]", text) for text in texts]
     sliced = pa.array(["before", *texts])[1:]
     assert words_of(sliced) == [" ".join(tokens).lower() for tokens in expected]
-    words = prepare(sliced, Preparation(language="en"))
+    words = prepare(sliced, Preparation(), installed_topic_rules("en"))
     for text, tokens, first, end in zip(texts, expected, words.starts, words.starts[1:], strict=False):
         assert [text.encode()[a:b].decode() for a, b in words.spans[first:end]] == tokens

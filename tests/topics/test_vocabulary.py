@@ -5,6 +5,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from ner_features.errors import UserError
 from ner_features.topics.hashing import run_hashes
 from ner_features.topics.preparation import prepare
+from ner_features.topics.rules import installed_topic_rules
 from ner_features.topics.settings import Features, Preparation
 from ner_features.topics.vocabulary import Vocabulary
 
@@ -14,7 +15,7 @@ WORDS_ONLY = {"word_ngrams": (1, 1), "char_ngrams": None, "edge_words": 0, "idf"
 
 
 def words(texts):
-    return prepare(texts, Preparation(language="en"))
+    return prepare(texts, Preparation(), installed_topic_rules("en"))
 
 
 def learn(texts=TRAINING, classes=None, **options):

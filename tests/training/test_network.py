@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ner_features.tagger.word_features import HASHED_FEATURES
-from ner_features.training.batches import Examples, draw_sentences
+from ner_features.model.word_features import HASHED_FEATURES
+from ner_features.training.batches import TrainingSentences, draw_sentences
 from ner_features.training.losses import Choices
 from ner_features.training.network import NetworkTrainer
 from ner_features.training.recipe import Shape
@@ -15,7 +15,7 @@ def test_gradients_equal_finite_differences(name):
         [random.integers(0, 9, (6, HASHED_FEATURES)), random.integers(0, 3, (6, 2)) + np.array([9, 12])]
     )
     words, targets = random.integers(0, 6, (2, 12)), random.integers(0, 3, (12, 1))
-    examples = Examples(
+    examples = TrainingSentences(
         features.astype(np.int32), 9, random.random((3, 4), "f"), words, words, np.array([0, 5, 12]), targets
     )
     trainer = NetworkTrainer(examples, Choices([3]), Shape(embedding=32, hidden=32, dropout=0, subject=True), 0)

@@ -11,8 +11,9 @@ import ner_features
 from ner_features.cli import main
 from ner_features.errors import UserError
 from ner_features.resources import shipped
-from ner_features.training.annotations import Document, was_trained_on
-from ner_features.training.recipe import Source, load_recipe
+from ner_features.text.rules import installed_rules
+from ner_features.training.annotations import AnnotatedText, was_trained_on
+from ner_features.training.recipe import RecipeFile, load_recipe
 from ner_features.training.sources import locate
 
 SMALL = (
@@ -73,10 +74,16 @@ def test_training_is_repeatable(project, tmp_path):
     assert ner_features.load(tmp_path).model_id == ner_features.load(project / "model").model_id
 
 
+def test_the_model_is_stored_in_todays_format_with_its_rules(project):
+    manifest = json.loads((project / "model/manifest.json").read_bytes())
+    assert manifest["format_version"] == 2
+    assert manifest["settings"]["language"] == installed_rules("el").model_dump(mode="json")
+
+
 def test_the_model_knows_its_training_sentences(project):
     texts = [json.loads(line)["text"] for seed in (0, 1) for line in invented(20, seed).splitlines() if "SHIP" in line]
     seen = was_trained_on(
-        ner_features.load(project / "model").model, [Document(text, ()) for text in (texts[0], texts[-1])]
+        ner_features.load(project / "model").model, [AnnotatedText(text, ()) for text in (texts[0], texts[-1])]
     )
     assert seen.tolist() == [True, False]
 
@@ -148,7 +155,9 @@ def test_a_download_is_found_in_its_archive_by_checksum(tmp_path, monkeypatch):
             (tmp_path / name).write_text(name)
             archive.add(tmp_path / name, f"data/{name}")
         archive.add(tmp_path / "one", "../../../../../escaped")
-    source = Source(path="absent", url=(tmp_path / "data.tar.gz").as_uri(), sha256=hashlib.sha256(b"two").hexdigest())
+    source = RecipeFile(
+        path="absent", url=(tmp_path / "data.tar.gz").as_uri(), sha256=hashlib.sha256(b"two").hexdigest()
+    )
     assert locate(source, []).read_text() == "two"
     assert not list(tmp_path.rglob("escaped"))
     with pytest.raises(UserError, match="has no file with sha256"):

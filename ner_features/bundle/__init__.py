@@ -1,0 +1,20 @@
+"""The stored form of a tagger or topic model: a JSON manifest beside arrays and tables, never a pickle."""
+
+from ner_features.bundle.folders import check_destination, read_folder, write_folder
+from ner_features.bundle.manifest import MANIFEST, TAGGER, TOPICS, BundleKind, model_id, short_digest
+from ner_features.bundle.packing import Bundle, pack, unpacking
+
+__all__ = [
+    "MANIFEST",
+    "TAGGER",
+    "TOPICS",
+    "Bundle",
+    "BundleKind",
+    "check_destination",
+    "model_id",
+    "pack",
+    "read_folder",
+    "short_digest",
+    "unpacking",
+    "write_folder",
+]

@@ -1,0 +1,122 @@
+"""A tagger's two gazetteers, and what they tell the model and naming."""
+
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ner_features.compiled import kernel
+from ner_features.model.evidence import ListedTokens
+from ner_features.model.forest_input import (
+    GAZETTEER_COLUMNS,
+    GAZETTEER_KEY,
+    INSIDE_MATCH,
+    MISSING,
+    OPENS_MATCH,
+    UNMATCHED,
+    from_table,
+)
+from ner_features.model.model import Model
+from ner_features.naming.namer import ListedName
+from ner_features.tagger import user_gazetteer
+from ner_features.tagger.gazetteer import END, ENTRIES, ENTRY, FILLS_GAPS, HINT, OVERRIDES, START, Gazetteer
+from ner_features.text.hashing import ABSENT
+from ner_features.text.lexicon import AnalysedWords, Lexicon
+from ner_features.text.rules import LanguageRules
+from ner_features.text.spans import EntityTypes, Role
+from ner_features.text.tokens import Tokens
+
+
+class Gazetteers:
+    """`own` has the model's names, and `binding` all the entries that are more than hints. Where both match, it wins.
+
+    `table` has a row for each entry of both. Tokens are joined to it by GAZETTEER_KEY, here and on Spark.
+    """
+
+    def __init__(self, own: pa.Table, binding: pa.Table, lexicon: Lexicon, types: EntityTypes) -> None:
+        self.own, self.binding = Gazetteer(own, lexicon, types), Gazetteer(binding, lexicon, types)
+        self._roles = list(types.values())
+        entries = pa.concat_tables([own, binding])
+        self.table = pa.table(
+            {
+                GAZETTEER_KEY: np.arange(len(entries), dtype=np.int32),
+                "gazetteer_name": pc.coalesce(entries["name"], entries["text"]),
+                "gazetteer_type": entries["type"],
+                "gazetteer_share": entries["share"],
+                "gazetteer_words": np.concatenate([self.own.lengths, self.binding.lengths], dtype=np.int32),
+            }
+        )
+        columns = from_table(self.table, GAZETTEER_COLUMNS, types)
+        self._entry_columns = {name: np.append(values, np.float32(MISSING)) for name, values in columns.items()}
+
+    @classmethod
+    def of(cls, model: Model, users_names: pa.Table | None) -> "Gazetteers":
+        """The user's entries come first, and so are preferred."""
+        binding = [
+            user_gazetteer.as_entries(users_names, list(model.types)),
+            _language_entries(model.language.rules, model.types),
+            model.names.filter(pc.not_equal(model.names["force"], HINT)),
+        ]
+        return cls(model.names, pa.concat_tables(binding), model.lexicon, model.types)
+
+    def forget_words(self) -> None:
+        """Get ready for the tokens of a new `WordCache`."""
+        self.own.forget_words()
+        self.binding.forget_words()
+
+    def match(self, tokens: Tokens) -> tuple[ListedTokens, np.ndarray]:
+        """What the forest is told of each token, and the matches of the binding entries."""
+        entries, places = np.full(len(tokens), ABSENT, np.int32), np.full(len(tokens), UNMATCHED, np.int8)
+        binding_matches = self.binding.matches(tokens)
+        _mark(self.own.matches(tokens), 0, entries, places)
+        _mark(binding_matches, len(self.own.entries), entries, places)
+        return ListedTokens(entries, places, self._entry_columns), binding_matches
+
+    def names_of(self, words: AnalysedWords, bounds: np.ndarray, types: list[int]) -> dict[int, ListedName]:
+        """Naming's `NameLookup`. A phrase that could have several names gets none."""
+        options = self._options(self.own, words, bounds, types) | self._options(self.binding, words, bounds, types)
+        return {phrase: names.pop() for phrase, names in options.items() if len(names) == 1}
+
+    def _options(
+        self, gazetteer: Gazetteer, words: AnalysedWords, bounds: np.ndarray, types: list[int]
+    ) -> dict[int, set[ListedName]]:
+        """For each phrase the names of its entries that have its type, or else those that have its type's role."""
+        phrases, entries = gazetteer.whole_matches(words, bounds).T
+        named = gazetteer.is_named[entries]
+        if not named.any():
+            return {}
+        phrases, entries = phrases[named], entries[named]
+        rows = gazetteer.entries.take(entries)
+        names = map(ListedName, rows["name"].to_pylist(), rows["id"].to_pylist())
+        of_type: dict[int, set[ListedName]] = defaultdict(set)
+        of_role: dict[int, set[ListedName]] = defaultdict(set)
+        for phrase, entry_type, name in zip(
+            phrases.tolist(), gazetteer.trie.types[entries].tolist(), names, strict=True
+        ):
+            if entry_type == types[phrase]:
+                of_type[phrase].add(name)
+            elif self._roles[entry_type] == self._roles[types[phrase]]:
+                of_role[phrase].add(name)
+        return of_role | of_type
+
+
+def _language_entries(rules: LanguageRules, types: EntityTypes) -> pa.Table:
+    """The words that are always dates, and those that are never names."""
+    date_type = next((name for name, role in types.items() if role is Role.DATE), None)
+    always_dates = [*rules.dates.days, *rules.dates.years] if date_type else []
+    never_names = rules.writing.not_names.split()
+    rows = [
+        *({"text": word, "type": date_type, "share": 1.0, "force": FILLS_GAPS} for word in always_dates),
+        *({"text": word, "type": user_gazetteer.NONE, "share": 0.0, "force": OVERRIDES} for word in never_names),
+    ]
+    return pa.Table.from_pylist(rows, ENTRIES)
+
+
+@kernel
+def _mark(matches: np.ndarray, entries_before: int, entries: np.ndarray, places: np.ndarray) -> None:
+    """Give each matched token its entry's row in the table of all entries, and its place in the match."""
+    for match in range(len(matches)):
+        for token in range(matches[match, START], matches[match, END]):
+            entries[token] = entries_before + matches[match, ENTRY]
+            places[token] = OPENS_MATCH if token == matches[match, START] else INSIDE_MATCH

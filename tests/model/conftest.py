@@ -1,0 +1,1 @@
+from tests.tagger.conftest import tagger  # noqa: F401
