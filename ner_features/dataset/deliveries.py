@@ -1,6 +1,6 @@
 """What a run's files show of a record beyond the record itself: what stands beside it, and what was sent before."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from ner_features.dataset.fingerprints import Fingerprint
 from ner_features.dataset.histories import History
@@ -18,9 +18,17 @@ class Deliveries:
         self.revisions = {(one.input_file, one.revision) for one in records}
         self.contents = {(one.input_file, one.content) for one in records}
         self.titles: dict[tuple[str, int, int | None], set[int]] = defaultdict(set)
+        self._occurrences: list[int] = []
+        given: Counter[tuple[str, int]] = Counter()
         for one in records:
+            given[one.input_file, one.revision] += one.status != Status.PUBLISHED
+            self._occurrences.append(given[one.input_file, one.revision])
             if one.length and one.captured is None:
                 self.titles[one.input_file, one.url, one.day].add(one.title)
+
+    def occurrence(self) -> int:
+        """How many times its file has now given the withdrawal that is being decided."""
+        return self._occurrences[self.turn]
 
     def brings(self, record: Fingerprint) -> bool:
         return record.revision in self.last_turns

@@ -66,7 +66,8 @@ def is_sent_again(removal: Fingerprint, history: History, deliveries: Deliveries
     for one in earlier:
         is_copy = (one.file_size, one.file_time) == (removal.file_size, removal.file_time)
         has_grown = one.input_file == removal.input_file and one.file_size < removal.file_size
-        if _may_be_one_place(one, removal) and (is_copy or has_grown or with_its_article):
+        is_one_more = deliveries.occurrence() > sum(other.input_file == one.input_file for other in earlier)
+        if _may_be_one_place(one, removal) and not is_one_more and (is_copy or has_grown or with_its_article):
             return True
     return False
 

@@ -244,3 +244,10 @@ def test_a_copy_of_a_log_that_has_grown_repeats_no_withdrawal(archive, tmp_path)
     archive.run()
     archive.inbox = shutil.copytree(archive.inbox, tmp_path / "elsewhere", copy_function=shutil.copy)
     assert archive.run()["taken"] == 0
+
+
+def test_a_second_withdrawal_in_a_log_that_is_now_read_in_pieces(archive):
+    archive.deliver("z-log.jsonl", story(1), WITHDRAWAL)
+    nights(archive, edited(1, "Ξανά", version=2))
+    archive.deliver("z-log.jsonl", *map(story, range(2, 9)), WITHDRAWAL, append=True)
+    assert archive.run(settings={"part_megabytes": 0.01})["withdrawn"] == 1
