@@ -6,6 +6,7 @@ input:
   fields: {}        # your names for our fields, such as {text: body_html, published: created}
   xml: []           # where the articles are in XML of your own kind
   time_zone: null   # the publisher's; by default that of the model's language
+  day_first: null   # whether 4/9/2020 is in September; by default each outlet's dates tell
   encoding: null    # detected, unless you name one
 
 # true: a known id always means a correction. false: see docs/corrections.md.

@@ -46,15 +46,20 @@ def open_archive(document: Document) -> Iterator[Archive]:
         yield zip_archive(stream, document.budget) if is_zip else tar_archive(stream, document.budget)
 
 
-def zip_archive(stream: IO[bytes], budget: Budget) -> Archive:
+def open_zip(stream: IO[bytes], budget: Budget) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(stream)
     except zipfile.BadZipFile as error:
         raise BadInput(
             "the zip archive has no directory: it is damaged, or still being written.", unfinished=True
         ) from error
+    budget.foresee(sum(entry.file_size for entry in archive.infolist()))
+    return archive
+
+
+def zip_archive(stream: IO[bytes], budget: Budget) -> Archive:
+    archive = open_zip(stream, budget)
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    budget.foresee(sum(entry.file_size for entry in entries))
     # As in unpacking, the last member of a name is the one that counts.
     return Archive({entry.filename: partial(archive.open, entry) for entry in entries}, budget)
 

@@ -1,13 +1,24 @@
 """Gathers what readers yield into Arrow tables."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
 from ner_features.corpus.checking import Checker, Row
 from ner_features.corpus.decoding import UNDECODABLE
-from ner_features.corpus.records import WHOLE_FILE, Item, Refusal, SetAside, Skipped, Unreachable, unexpected
+from ner_features.corpus.layouts import ColumnLayout, LayoutsMet
+from ner_features.corpus.records import (
+    WHOLE_FILE,
+    BadInput,
+    Item,
+    Record,
+    Refusal,
+    SetAside,
+    Skipped,
+    Unreachable,
+    unexpected,
+)
 from ner_features.corpus.settings import InputSettings
 from ner_features.corpus.values import printable
 from ner_features.schemas import RECORDS, REFUSALS
@@ -25,6 +36,8 @@ class Batch:
     `refusals` and `skipped` are REFUSALS; a skipped file has no position, and a record that is set aside has one.
     `unfinished` counts the refusals that are only the cut-off end of a file that may still be being written.
     `retry` says that the storage failed, so the file should be read again even if it does not change.
+    `layouts` say how the tables were read. `day_orders` has the outlets whose dates in this file showed their order,
+    and whether the day comes first.
     """
 
     records: pa.Table
@@ -33,6 +46,8 @@ class Batch:
     unreadable_dates: int
     unfinished: int = 0
     retry: bool = False
+    layouts: list[ColumnLayout] = field(default_factory=list)
+    day_orders: dict[str, bool] = field(default_factory=dict)
 
 
 def batches(items: Iterable[Item], uri: str, settings: InputSettings) -> Iterator[Batch]:
@@ -57,6 +72,8 @@ class BatchBuilder:
         self.rows: list[Row] = []
         self.refusals: list[Refusal] = []
         self.skipped: list[Row] = []
+        self.layouts = LayoutsMet()
+        self.day_orders: dict[str, bool] = {}
         self.items = 0
         self.retry = False
 
@@ -88,14 +105,28 @@ class BatchBuilder:
             self.checker.unreadable_dates,
             sum(refusal.unfinished for refusal in self.refusals),
             self.retry,
+            self.layouts.as_list(),
+            self.day_orders,
         )
 
-    def _checked(self, record: dict[str, object]) -> Row | Refusal | SetAside:
+    def _checked(self, record: Record) -> Row | Refusal | SetAside:
         position = str(record["position"])[:MESSAGE_CHARS]
         try:
-            return self.checker.row(record, position)
+            row = self.checker.row(record, position)
+        except BadInput as error:
+            return Refusal(position, error.refusal.reason)
         except Exception as error:
             return unexpected(position, error)
+        if isinstance(row, tuple):
+            self._note_assumptions(record)
+        return row
+
+    def _note_assumptions(self, record: Record) -> None:
+        order = record.get("day_order")
+        if order and order.shown_by:
+            self.day_orders[printable(order.shown_by)] = order.day_first
+        if "layout" in record:
+            self.layouts.add(record["layout"], order and order.phrase)
 
     def _is_storable(self, row: Row) -> bool:
         """Refuses the row if it is not."""

@@ -4,7 +4,9 @@ from typing import Any
 
 from ner_features.corpus import publication
 from ner_features.corpus.dates import date_reader
-from ner_features.corpus.records import Record, Refusal, SetAside, too_long
+from ner_features.corpus.markup import readable
+from ner_features.corpus.mojibake import repaired, repaired_label
+from ner_features.corpus.records import BadInput, Record, Refusal, SetAside, too_long
 from ner_features.corpus.settings import InputSettings
 from ner_features.corpus.values import as_count, as_label, as_mark, as_prose, unwrapped
 from ner_features.schemas import Status
@@ -29,17 +31,26 @@ class Checker:
     def row(self, record: Record, position: str) -> Row | Refusal | SetAside:
         if code := publication.http_error(record):
             return SetAside(position, f"a capture with the error status {code}")
-        dates = date_reader(self.settings, record["day_first"]) if "day_first" in record else self.dates
+        if "post_type" in record and (kind := publication.wordpress_furniture(record)):
+            return SetAside(position, f"not an article: its WordPress type is {kind}")
+        dates = date_reader(self.settings, record["day_order"].day_first) if "day_order" in record else self.dates
         status, release = publication.status_of(record, self.settings.language, dates)
 
-        labels = [None if (value := record.get(field)) is None else as_mark(value) for field in LABEL_CHARS]
-        for (field, most), label in zip(LABEL_CHARS.items(), labels, strict=True):
+        labels = []
+        for field, most in LABEL_CHARS.items():
+            label = as_mark(record[field]) if field in record else None
             if label and len(label) > most:
                 return Refusal(position, f"its {field} has {len(label):,} characters, and the limit is {most:,}.")
+            labels.append(label)
         own_id, guid, url, source, section = labels
+        source, section = source and repaired_label(source), section and repaired_label(section)
         url = url if url and is_url(url) else None
 
         title, text = _title(record.get("title")), as_prose(record.get("text"))
+        chars = len(text or "") + len(title or "")
+        if chars > self.settings.limits.article_chars:
+            return too_long(position, self.settings.limits.article_chars)
+        title, text = self._readable(title, record) or None, self._readable(text, record)
         is_empty = not title and (not text or text.isspace())
         if status == Status.WITHDRAWN and is_empty and not (own_id or guid or url):
             return Refusal(position, "a withdrawal with no id, GUID or URL.")
@@ -50,9 +61,6 @@ class Checker:
                 return Refusal(position, "no text: the title and the text are both empty.")
             if is_empty:
                 return SetAside(position, "an empty capture")
-        chars = len(text or "") + len(title or "")
-        if chars > self.settings.limits.article_chars:
-            return too_long(position, self.settings.limits.article_chars)
         self.chars += chars + sum(map(len, filter(None, labels)))
 
         published = None
@@ -65,6 +73,17 @@ class Checker:
         captured = dates.instant(record["captured"]) if "captured" in record else None
         article = (own_id, guid, url, source or host_of(url) or None, section, title, text, published, page)
         return (*article, version, updated, captured, status, release, record.get("given_tokens"), self.uri, position)
+
+    def _readable(self, text: str | None, record: Record) -> str | None:
+        """Without mojibake, and without the HTML that a table's cell may hold. Other readers deal with their own."""
+        if not text:
+            return text
+        if "layout" in record:
+            text = readable(text, self.settings.limits.html_tags)
+        mended = repaired(text)
+        if "given_tokens" in record and len(mended) != len(text):
+            raise BadInput("its words were decoded wrongly. Set `encoding`, or export it again as UTF-8.")
+        return mended
 
 
 def _title(value: Any) -> str | None:

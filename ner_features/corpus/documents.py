@@ -5,16 +5,18 @@ import json
 import posixpath
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import IO
+from typing import IO, Any
 
 import xxhash
 
 from ner_features.corpus.date_order import Votes
-from ner_features.corpus.decoding import declared_encoding, encoding_of
+from ner_features.corpus.decoding import encoding_of
+from ner_features.corpus.folders import date_in_folders, without_options
 from ner_features.corpus.records import BadInput, too_long
 from ner_features.corpus.settings import InputSettings
 from ner_features.corpus.streams import Budget, decompressed, open_buffered, storage_errors
@@ -26,8 +28,7 @@ OPENING_BYTES = 32 * 1024
 
 def file_name(location: str) -> str:
     """The last part of a location, without `.gz` and the like."""
-    address = location.partition("?")[0] if "://" in location else location
-    return COMPRESSION_SUFFIX.sub("", posixpath.basename(address))
+    return COMPRESSION_SUFFIX.sub("", posixpath.basename(without_options(location)))
 
 
 def suffix_of(location: str) -> str:
@@ -38,6 +39,14 @@ def part_id(location: str, part: str, *marks: object) -> str:
     """An id for a part of a digitised issue. `marks` tell files of one name apart, wherever they are moved."""
     digest = xxhash.xxh64_hexdigest(json.dumps(marks).encode())
     return f"{printable(file_name(location))}@{digest}#{part}"
+
+
+@dataclass
+class Preview:
+    """What looking ahead in a file has found: the survey of its dates, and a table's first rows."""
+
+    votes: Votes | None = None
+    first_items: list[Any] | None = None
 
 
 @dataclass
@@ -58,8 +67,11 @@ class Document:
     # For METS: the pages that it refers to and that exist, and those of them that were there on an earlier night.
     pages: tuple[str, ...] = ()
     earlier_pages: tuple[str, ...] = ()
-    # The survey of its dates, once that has been taken.
-    surveys: list[Votes] = field(default_factory=list)
+    # The length of the inbox's own part of `location`.
+    inbox_chars: int = 0
+    # Whether the day comes first, for the outlets whose earlier files have shown it.
+    day_orders: Mapping[str, bool] = field(default_factory=dict)
+    preview: Preview = field(default_factory=Preview)
 
     def __post_init__(self) -> None:
         self.stream = decompressed(self.stream, self.budget, self.settings.limits.archive_depth)
@@ -69,12 +81,22 @@ class Document:
 
     @cached_property
     def encoding(self) -> str:
-        return self.settings.encoding or encoding_of(self.head, declared_encoding(self.head))
+        return self.settings.encoding or encoding_of(self.head)
 
     @cached_property
     def opening(self) -> str:
         """The first characters that are not white space."""
         return self.head[:OPENING_BYTES].decode(self.encoding, "replace").lstrip("\ufeff \t\r\n")
+
+    @cached_property
+    def folder_date(self) -> str | None:
+        return date_in_folders(self.location, self.inbox_chars)
+
+    @contextmanager
+    def reopened(self) -> Iterator["Document"]:
+        """The whole file once more, to look ahead in."""
+        with self.open_other(self.location) as stream:
+            yield replace(self, stream=stream, budget=copy(self.budget), start=0, stop=None)
 
     def text(self) -> io.TextIOWrapper:
         """The content as text. Undecodable bytes become lone surrogates, so that only their record is refused."""

@@ -1,14 +1,15 @@
 """Lists input files, and divides them into pieces of work."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 from urllib.parse import quote, urlsplit
 
 from pyarrow import fs
 
-from ner_features.corpus.local_files import walk
+from ner_features.corpus.folders import without_delta_tables, without_options
+from ner_features.corpus.local_files import escaped, walk
 from ner_features.corpus.streams import GLANCE_BYTES, open_buffered
 from ner_features.corpus.tables.json_values import LINES_SUFFIXES
 from ner_features.corpus.xml.claims import Claims
@@ -17,7 +18,7 @@ from ner_features.storage import resolve
 
 SPLITTABLE = (*LINES_SUFFIXES, ".json", ".parquet")
 # Besides those that begin with a dot: folders that hold a program's own files, or ones that it has not committed.
-WORKING_FOLDERS = ("_temporary", "_delta_log", "_spark_metadata", "lost+found")
+WORKING_FOLDERS = ("_temporary", "_spark_metadata", "lost+found")
 
 
 @dataclass(frozen=True, order=True)
@@ -25,6 +26,8 @@ class InputFile:
     uri: str
     size: int
     mtime_ns: int
+    # How much of `uri` names the folder that was given as input, or the given file's own folder.
+    inbox_chars: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,8 @@ class Piece:
 
 def list_inputs(locations: Sequence[str]) -> list[InputFile]:
     """Every file at or under the locations, once, sorted."""
-    return sorted({file.uri: file for location in locations for file in files_at(str(location))}.values())
+    files = {file.uri: file for location in locations for file in files_at(str(location))}
+    return sorted(files[uri] for uri in without_delta_tables(files))
 
 
 def files_at(location: str) -> list[InputFile]:
@@ -51,12 +55,13 @@ def files_at(location: str) -> list[InputFile]:
         if top.type == fs.FileType.NotFound:
             raise UserError(f"{location}: no such file or folder.")
         if not top.is_file and isinstance(filesystem, fs.LocalFileSystem):
-            return [InputFile(*file) for file in walk(path, may_hold_input)]
+            return [InputFile(*file, len(escaped(path).rstrip("/"))) for file in walk(path, may_hold_input)]
         entries = [top] if top.is_file else filesystem.get_file_info(fs.FileSelector(path, recursive=True))
     except OSError as error:
         raise StorageFailed(f"{location}: cannot be listed: {error}") from error
+    inbox = without_options(uri_of(path.rpartition("/")[0] if top.is_file else path.rstrip("/"), location))
     return [
-        InputFile(uri_of(entry.path, location), entry.size, entry.mtime_ns or 0)
+        InputFile(uri_of(entry.path, location), entry.size, entry.mtime_ns or 0, len(inbox))
         for entry in entries
         if entry.is_file and all(map(may_hold_input, entry.path[len(path) :].split("/")[:-1]))
     ]

@@ -1,5 +1,6 @@
 """Whether a record may be published: what its status, flags and embargo say."""
 
+import re
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -13,17 +14,30 @@ FIELDS = frozenset(["status", "visibility", "withdrawn", "draft", "private", "em
 # Databases write 1970-01-01, 1900-01-01 or 0001-01-01 for "never", and nothing real is dated so early.
 LAST_NEVER = date(1970, 1, 2)
 FIRST_ERROR, LAST_ERROR = 300, 599
+# Sites give their articles types of their own, so only those of WordPress itself and of common plugins are known.
+WORDPRESS_FURNITURE = re.compile(
+    r"attachment|nav_menu_item|revision|page|custom_css|customize_changeset|oembed_cache|user_request"
+    r"|(wp|acf|wpcf7|elementor|tdb)[-_].*|wpforms"
+)
 
 
 def http_error(record: Record) -> int | None:
     """The status of a crawl that got no page."""
-    codes = (as_count(record[field], 16) for field in ("http_status", "status") if field in record)
-    return next((code for code in codes if code and FIRST_ERROR <= code <= LAST_ERROR), None)
+    for field in ("http_status", "status"):
+        if field in record and (code := as_count(record[field], 16)) and FIRST_ERROR <= code <= LAST_ERROR:
+            return code
+    return None
+
+
+def wordpress_furniture(record: Record) -> str | None:
+    """The type of a WordPress post that is no article, such as an attachment or a menu's entry."""
+    kind = as_label(record.get("post_type"))
+    return kind if kind and WORDPRESS_FURNITURE.fullmatch(kind) else None
 
 
 def status_of(record: Record, language: str, dates: DateReader) -> tuple[Status, datetime | None]:
     """The record's status now, and the time at which its embargo ends or ended, if it gives one."""
-    if record.get("published") is False:
+    if record.get("is_published", record.get("published")) is False:
         return Status.DRAFT, None
     if FIELDS.isdisjoint(record):
         return Status.PUBLISHED, None

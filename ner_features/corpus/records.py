@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 # An article's fields as the file gives them, under the names of `settings.FieldName`, with its "position".
+# A table's record also has its "layout", and one with a date such as 4/9/2020 its "day_order".
 Record = dict[str, Any]
 
 
@@ -34,6 +35,7 @@ class SetAside:
 
 
 Item = Record | Refusal | Skipped | SetAside
+T = TypeVar("T")
 
 WHOLE_FILE = "file"
 # Begins a GUID that is made from the text, and so does not outlast an edit.
@@ -57,7 +59,7 @@ class Unreachable(Exception):
     """The storage failed, which says nothing about the content. Not an OSError, as decompressors raise those."""
 
 
-def refusing_errors(items: Iterator[Item]) -> Iterator[Item]:
+def refusing_errors(items: Iterator[T]) -> Iterator[T | Refusal]:
     """`items`, ending in a refusal if their reader fails: one broken file never stops the night."""
     try:
         yield from items

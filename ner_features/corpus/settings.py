@@ -10,7 +10,7 @@ from ner_features.config import Settings
 
 FieldName = Literal[
     "id", "guid", "url", "source", "section", "title", "text", "published", "page", "version", "updated", "withdrawn",
-    "status", "visibility", "draft", "private", "embargo", "http_status",
+    "status", "visibility", "draft", "private", "embargo", "http_status", "post_type",
 ]  # fmt: skip
 
 
@@ -25,6 +25,8 @@ class Limits(Settings):
     json_values: PositiveInt = 2_000_000
     xml_tags: PositiveInt = 1_000_000
     html_tags: PositiveInt = 100_000
+    markdown_chars: PositiveInt = 1_000_000
+    workbook_bytes: PositiveInt = 300_000_000
 
     @property
     def record_bytes(self) -> int:

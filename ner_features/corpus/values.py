@@ -7,20 +7,24 @@ from typing import Any
 # Where exports keep a value that they wrap in an object: WordPress, NewsAPI, MongoDB, JSON-LD.
 WRAPPED_UNDER = ("rendered", "name", "title", "text", "value", "$oid", "$date", "$numberLong", "@value", "id")
 SURROGATE = re.compile("[\ud800-\udfff]")
-# How databases, R, pandas and people write that a cell has no value.
-NO_VALUE = frozenset(
-    ["NULL", "null", "\\N", "None", "nan", "NaN", "NA", "N/A", "n/a", "#N/A", "<NA>", "-", "undefined"]
-)
+# How databases, R, pandas, spreadsheets and people write that a cell has no value.
+NO_VALUE = frozenset([
+    "NULL", "null", "\\N", "None", "nan", "NaN", "NA", "N/A", "n/a", "<NA>", "-", "undefined", "#N/A", "#REF!",
+    "#VALUE!", "#NAME?", "#DIV/0!",
+])  # fmt: skip
 WHOLE_NUMBER = re.compile(r"(\d{1,18})(\.0+)?")
 
 
 def unwrapped(value: Any) -> Any:
-    """The value inside a wrapping object, or the first of a list."""
+    """The value inside a wrapping object, the first of a list, or the text in a binary column."""
     while True:
         if isinstance(value, list):
             value = value[0] if value else None
         elif isinstance(value, dict) and (key := next((key for key in WRAPPED_UNDER if key in value), None)):
             value = value[key]
+        elif isinstance(value, bytes):
+            text = value.decode(errors="replace")
+            return value.hex() if "\ufffd" in text else text
         else:
             return value
 
@@ -31,8 +35,6 @@ def as_label(value: Any) -> str | None:
         value = unwrapped(value)
         if value is None or value != value:
             return None
-        if isinstance(value, bytes):
-            return value.decode() if value.isascii() else value.hex()
         if isinstance(value, float | Decimal) and value % 1 == 0:
             value = int(value)
     label = str(value).strip()
@@ -49,8 +51,8 @@ def as_prose(value: Any) -> str | None:
     """A title or text, unchanged. A list of strings is its paragraphs. None for what is not text."""
     if type(value) is str:
         return value
-    if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        return "\n".join(value)
+    if isinstance(value, list) and all(isinstance(part, str | bytes) for part in value):
+        return "\n".join(as_prose(part) or "" for part in value)
     if isinstance(value, dict):
         value = unwrapped(value)
     if isinstance(value, bytes):

@@ -1,3 +1,4 @@
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,8 @@ class Result:
     refusals: list = field(default_factory=list)
     skipped: list = field(default_factory=list)
     set_aside: list = field(default_factory=list)
+    layouts: list = field(default_factory=list)
+    day_orders: dict = field(default_factory=dict)
     unreadable_dates: int = 0
     unfinished: int = 0
     retry: bool = False
@@ -46,10 +49,10 @@ class Inbox:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         return list_inputs([str(self.folder)])
 
-    def read_pieces(self, pieces, **settings):
+    def read_pieces(self, pieces, day_orders=None, **settings):
         result = Result()
         for piece in pieces:
-            for batch in read(piece, InputSettings(**settings)):
+            for batch in read(piece, InputSettings(**settings), day_orders):
                 assert batch.records.schema == RECORDS and batch.refusals.schema == REFUSALS
                 result.records += [
                     row | {"withdrawn": row["status"] == "withdrawn"} for row in batch.records.to_pylist()
@@ -58,6 +61,8 @@ class Inbox:
                 for file, position, reason in (row.values() for row in batch.skipped.to_pylist()):
                     (result.set_aside if position else result.skipped).append((position or file, reason))
                 result.unreadable_dates += batch.unreadable_dates
+                result.layouts += batch.layouts
+                result.day_orders |= batch.day_orders
                 result.unfinished += batch.unfinished
                 result.retry |= batch.retry
         return result
@@ -68,6 +73,9 @@ class Inbox:
 
     def read(self, name, content, **options):
         return self.read_all({name: content}, **options)
+
+    def read_records(self, records, name="a.jsonl", **options):
+        return self.read(name, "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in records), **options)
 
 
 @pytest.fixture(scope="session")

@@ -91,6 +91,32 @@ def test_each_source_and_each_member_has_its_own_order(inbox):
     ]
 
 
+@pytest.mark.parametrize(
+    ("rows", "options", "month", "phrase", "shown"),
+    [
+        ("", {}, 9, "day first, assumed", {}),
+        ("us,4/25/20,β", {"day_orders": {"us": True}}, 4, "month first, shown by its dates", {"us": False}),
+        ("", {"day_orders": {"us": False}}, 4, "month first, shown by earlier files", {}),
+        ("", {"day_orders": {"gr": False}}, 9, "day first, assumed", {}),
+        ("", {"day_orders": {"us": False}, "day_first": True}, 9, "day first, by your settings", {}),
+        (
+            "gr,25/4/20,β",
+            {"day_orders": {"us": False}},
+            4,
+            "day first, shown by its dates; month first, shown by earlier files",
+            {"gr": True},
+        ),
+    ],
+)
+def test_an_outlets_order_holds_for_its_later_files(inbox, rows, options, month, phrase, shown):
+    result = inbox.read("a.csv", f"source,date,text\nus,4/9/20,α\n{rows}\n", **options)
+    assert (result.records[0]["published"].month, result.layouts[0].day_order, result.day_orders) == (
+        month,
+        phrase,
+        shown,
+    )
+
+
 def test_one_stray_date_or_a_setting_keeps_the_day_first(inbox):
     result = inbox.read("a.csv", "date,text\n4/25/20,α\n9/4/20,β\n25/4/20,γ\n26/4/20,δ\n")
     assert result.values("published")[:2] == [None, date(2020, 4, 9)]

@@ -87,7 +87,7 @@ def test_every_example_reads_the_same_when_packed(inbox, examples, suffix):
     }
     expected = inbox.read_all(files).values("title", "text", "published")
     packed = {name + suffix: PACKERS[suffix](name, content) for name, content in files.items()}
-    assert len(expected) == 7 and inbox.read_all(packed).values("title", "text", "published") == expected
+    assert len(expected) == 8 and inbox.read_all(packed).values("title", "text", "published") == expected
 
 
 def test_compression_under_a_plain_name_is_read_once(inbox):

@@ -49,6 +49,8 @@ def test_every_way_of_saving_gives_the_same_articles(inbox, content):
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.text('αΆb ,;"\t\n|', min_size=1).filter(str.strip), min_size=1, max_size=6), st.sampled_from(",;\t"))
 def test_any_text_survives_a_csv_writer(inbox, texts, delimiter):
+    if delimiter == "\t":  # A line of a cell that has as many tabs as a row is taken for one.
+        texts = [text.replace("\t", " ") if "\n" in text else text for text in texts]
     sink = io.StringIO()
     csv.writer(sink, delimiter=delimiter).writerows([("τίτλος", "text"), *enumerate(texts)])
     assert inbox.read("a.csv", sink.getvalue()).values("text") == texts
@@ -85,6 +87,34 @@ def test_a_cut_off_row(inbox):
 
 def test_quotes_are_text_in_plain_tsv(inbox):
     assert inbox.read("a.tsv", 'id\ttext\n1\t"Ναι" είπε\n2\t"Όχι\n').values("text") == ['"Ναι" είπε', '"Όχι']
+
+
+@pytest.mark.parametrize("last", ['Οθόνη 27"', 'Είπε "ναι" χθες', "Τέλος", '"Ναι", είπε'])
+@pytest.mark.parametrize("end", ["\n", ""])
+def test_a_quotation_mark_in_plain_tsv_swallows_no_rows(inbox, last, end):
+    texts = ['"Θα νικήσουμε, είπε', "Βρέχει", last]
+    result = inbox.read("a.tsv", "id\ttext\n" + "\n".join(f"{n}\t{text}" for n, text in enumerate(texts)) + end)
+    assert result.values("position", "text") == [(f"line {n}", text) for n, text in enumerate(texts, 2)]
+
+
+def test_a_quoted_tsv_cell_keeps_its_indented_paragraphs(inbox):
+    assert inbox.read("a.tsv", 'id\ttext\n1\t"Ένα\n\tΔύο\n\tΤρία"\n').only["text"] == "Ένα\n\tΔύο\n\tΤρία"
+
+
+def test_binary_columns_are_text_unless_they_cannot_be(inbox):
+    row = {"id": b"\xff\x00", "source": "Ηχώ".encode(), "date": b"2020-04-09", "text": "Άρτα".encode()}
+    result = inbox.read("a.parquet", parquet(pa.Table.from_pylist([row])))
+    assert result.values("id", "source", "published", "text") == [("ff00", "Ηχώ", date(2020, 4, 9), "Άρτα")]
+
+
+@pytest.mark.parametrize("text_name", ["text", "summary"])
+def test_parquet_tells_of_its_other_long_columns(inbox, text_name):
+    table = pa.table({text_name: ["Ένα δύο"] * 200, "σχόλια": ["λόγια πολλά " * 50] * 200, "score": range(200)})
+    result = inbox.read("a.parquet", parquet(table, row_group_size=60), piece_bytes=2000)
+    ((columns, unused),) = {(layout.columns, layout.unused) for layout in result.layouts}
+    assert columns == (text_name, "σχόλια", "score")
+    expected = (("σχόλια",), {7}) if text_name == "text" else ((), {600})
+    assert (unused, set(map(len, result.values("text")))) == expected
 
 
 def test_a_single_column_keeps_its_commas(inbox):

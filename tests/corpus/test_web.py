@@ -2,6 +2,7 @@ import gzip
 import io
 from datetime import date
 
+import pyarrow as pa
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -50,6 +51,26 @@ def test_a_page_past_the_limit(inbox, examples):
 
 def test_a_page_nested_past_the_limit(inbox):
     assert "nested" in inbox.read("a.html", "<html><body>" + "<div>" * 5000 + "Άρτα").reason
+
+
+@pytest.mark.parametrize("opening", ["<!-- από την κρυφή μνήμη -->\n", '<!-- α --><meta charset="utf-8">'])
+def test_a_page_is_known_without_its_suffix(inbox, examples, opening):
+    assert inbox.read("www.foni.example_5f2c", opening + examples["page.html"]).only["title"] == TITLE
+
+
+@pytest.mark.parametrize(("coding", "codec"), [("br", "brotli"), ("zstd", "zstd"), ("x-gzip", "gzip"), ("br", None)])
+def test_content_encodings(inbox, examples, coding, codec):
+    page = examples["page.html"].encode()
+    body = pa.compress(page, codec, asbytes=True) if codec else page
+    content = crawl(("https://foni.example/1", "200 OK", {"Content-Encoding": coding}, body))
+    assert inbox.read("a.warc", content).only["title"] == TITLE
+
+
+def test_a_damaged_capture_costs_only_itself(inbox, examples):
+    damaged = ("https://foni.example/1", "200 OK", {"Content-Encoding": "zstd"}, b"damaged")
+    sound = ("https://foni.example/2", "200 OK", {}, examples["page.html"].encode())
+    result = inbox.read("a.warc", crawl(damaged, sound))
+    assert result.values("title") == [TITLE] and "zstd data" in result.reason
 
 
 def test_warc(inbox, examples):

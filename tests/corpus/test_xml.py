@@ -88,6 +88,23 @@ def test_rss(inbox, examples):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    ("base", "link", "url"),
+    [
+        ("", "/news/15", "https://icho.example/news/15"),
+        ("", "15.html", "https://icho.example/nea/15.html"),
+        ("", "//m.icho.example/15", "https://m.icho.example/15"),
+        ("", "www.foni.example/15", "www.foni.example/15"),
+        ('xml:base="https://foni.example/2020/"', "15", "https://foni.example/2020/15"),
+    ],
+)
+def test_a_relative_link_is_resolved(inbox, base, link, url):
+    entry = f'<entry><title>Άρτα</title><link href="{link}"/></entry>'
+    assert (
+        inbox.read("a.xml", f'<feed {base}><link href="https://icho.example/nea/"/>{entry}</feed>').only["url"] == url
+    )
+
+
 def test_rss_1(inbox):
     content = """<rdf:RDF xmlns:rdf="urn:rdf" xmlns="http://purl.org/rss/1.0/" xmlns:dc="urn:dc">
       <channel><title>Ηχώ</title></channel><item><title>Άρτα</title><dc:date>2020-04-09</dc:date></item></rdf:RDF>"""

@@ -7,10 +7,10 @@ from typing import Any
 
 from ner_features.corpus.decoding import UNDECODABLE
 from ner_features.corpus.documents import Document
-from ner_features.corpus.records import WHOLE_FILE, Item, Refusal, Unreachable, refusing_errors
+from ner_features.corpus.records import WHOLE_FILE, Refusal, Unreachable, refusing_errors
 from ner_features.corpus.settings import InputSettings
 from ner_features.corpus.streams import Budget, buffered, open_stored
-from ner_features.corpus.tables.columns import Columns, article_columns
+from ner_features.corpus.tables.columns import Columns, TableItem, article_columns
 from ner_features.corpus.tables.delimited import DELIMITERS, read_delimited
 from ner_features.corpus.tables.json_values import LINES_SUFFIXES, read_json
 from ner_features.corpus.tables.parquet import read_parquet
@@ -18,7 +18,7 @@ from ner_features.corpus.values import SURROGATE, as_label, as_prose
 from ner_features.errors import UserError
 
 JSON_OPENING = re.compile(r'(\[\s*)?\{\s*"')
-TableReader = Callable[[Document, Columns], Iterator[Item]]
+TableReader = Callable[[Document, Columns], Iterator[TableItem]]
 
 
 def table_reader(document: Document) -> TableReader | None:
@@ -36,7 +36,7 @@ def table_reader(document: Document) -> TableReader | None:
             names = line.split(delimiter)
             # Prose is passed over cheaply: a header has few spaces.
             found = columns.match(tuple(names)) if line.count(" ") < 3 * len(names) and len(names) > 1 else {}
-            if "text" in found and len(found) > 1:
+            if columns.are_content(found) and len(found) > 1:
                 return read_delimited
     return None
 
@@ -52,19 +52,20 @@ def read_rows(
     names = Columns({name: [name, *others] for name, others in columns.items()}, required, "Name one column {field}.")
     try:
         for item in refusing_errors(table_items(str(path), names)):
-            if not isinstance(item, dict):
+            if isinstance(item, Refusal):
                 raise problem(path, item.position, item.reason)
-            if "missing" in item:
-                raise problem(path, item["position"], item["missing"])
-            row = {name: as_cell(name, item.get(name)) for name in columns}
+            found = names.match(tuple(item.cells))
+            if names.lacking(found):
+                raise problem(path, item.position, names.complaint(list(item.cells)))
+            row = {name: as_cell(name, item.cells[found[name]]) if name in found else None for name in columns}
             if any(value and SURROGATE.search(value) for value in row.values()):
-                raise problem(path, item["position"], UNDECODABLE.replace(", or set `encoding`", ""))
-            yield item["position"], row
+                raise problem(path, item.position, UNDECODABLE.replace(", or set `encoding`", ""))
+            yield item.position, row
     except Unreachable as error:
         raise UserError(f"{path}: {error}.") from error
 
 
-def table_items(uri: str, columns: Columns) -> Iterator[Item]:
+def table_items(uri: str, columns: Columns) -> Iterator[TableItem]:
     settings = InputSettings()
     with open_stored(uri) as stored:
         document = Document(uri, buffered(stored), settings, Budget(stored.size, settings.limits))

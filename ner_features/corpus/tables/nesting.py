@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ner_features.corpus.records import Record
-from ner_features.corpus.tables.columns import Columns
+from ner_features.corpus.tables.columns import Cells, Columns
 
 # Where a feed, which may have a description of its own, keeps its articles.
 LIST_NAMES = frozenset(["articles", "items", "entries", "posts", "stories", "results", "records", "data"])
@@ -18,7 +17,8 @@ def flattened(value: dict[str, Any], prefix: str = "", levels: int = 3) -> dict[
     return flat
 
 
-def nested_record(value: dict[str, Any], position: str, columns: Columns) -> Record:
+def nested_cells(value: dict[str, Any], columns: Columns) -> Cells:
+    """`value` flattened, without the objects that only hold its text."""
     flat = flattened(value)
     found = columns.match(tuple(flat))
     # `article` may be the text, or the object that holds it.
@@ -26,24 +26,27 @@ def nested_record(value: dict[str, Any], position: str, columns: Columns) -> Rec
         del flat[found["text"]]
         found = columns.match(tuple(flat))
     # Nor is the object that holds the text another field, though Elasticsearch calls it `_source`.
-    if (holder := found.get("text", "").rpartition(".")[0]) in found.values():
+    if (holder := found.get("text", found.get("summary", "")).rpartition(".")[0]) in found.values():
         del flat[holder]
-        found = columns.match(tuple(flat))
-    record = {field: flat[column] for field, column in found.items()} | {"position": position}
-    if columns.lacking(record):
-        record["missing"] = columns.complaint(list(value))
-    return record
+    return flat
 
 
-def listed_records(value: dict[str, Any], record: Record, columns: Columns) -> list[Any] | None:
-    """The records that `value` holds, if it is not itself one. `record` is `value` read as one."""
+def listed_records(value: dict[str, Any], cells: Cells, columns: Columns) -> list[Any] | None:
+    """The records that `value` holds, if it is not itself one. `cells` is `value` read as one."""
     if rows := frame_rows(value, columns):
         return rows
-    if columns.lacking(record):
-        lists = filter(is_list_of_objects, flattened(value).values())
-        return next((one for one in lists if not columns.lacking(nested_record(one[0], "", columns))), None)
-    if record.get("text") in (value.get("description"), value.get("summary")):
-        return next((one for name, one in value.items() if name in LIST_NAMES and is_list_of_objects(one)), None)
+    own = columns.match(tuple(cells))
+    if not columns.lacking(own):
+        return None
+    for name, members in cells.items():
+        if is_list_of_objects(members):
+            inner = columns.match(tuple(nested_cells(members[0], columns)))
+            # A list under another name, such as `comments` or `related`, must have more to it than its holder.
+            is_fuller = "summary" not in own and (
+                not columns.lacking(inner) or "title" not in own or "summary" in inner
+            )
+            if columns.are_content(inner) and (name in LIST_NAMES or is_fuller):
+                return members
     return None
 
 
@@ -59,8 +62,8 @@ def frame_rows(value: dict[str, Any], columns: Columns) -> list[Any] | None:
     members = list(value.values())
     if not members or not all(isinstance(member, dict | list) for member in members):
         return None
-    if columns.lacking(columns.match(tuple(value))):
-        are_rows = all(isinstance(one, dict) and not columns.lacking(columns.match(tuple(one))) for one in members)
+    if not columns.are_content(columns.match(tuple(value))):
+        are_rows = all(isinstance(one, dict) and columns.are_content(columns.match(tuple(one))) for one in members)
         return members if are_rows and len(members) > 1 else None
     if all(isinstance(one, dict) and one.keys() == members[0].keys() for one in members):
         keys = list(members[0])

@@ -6,16 +6,17 @@ from typing import Any
 import pyarrow as pa
 
 from ner_features.corpus.documents import Document
-from ner_features.corpus.records import BadInput, Item
-from ner_features.corpus.tables.columns import Columns
-from ner_features.corpus.tables.nesting import nested_record
+from ner_features.corpus.records import BadInput
+from ner_features.corpus.tables.columns import Cells, Columns, TableRow
+from ner_features.corpus.tables.nesting import nested_cells
+from ner_features.corpus.tables.sample import SAMPLE_ROWS
 
 BATCH_ROWS = 256
 BATCH_BYTES = 8 << 20
+TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary())
 
 
-def read_parquet(document: Document, columns: Columns) -> Iterator[Item]:
-    """The row groups whose place in the file, taken as if all were of one size, is in the document's share."""
+def read_parquet(document: Document, columns: Columns) -> Iterator[TableRow]:
     import pyarrow.parquet as pq
 
     with document.seekable() as stream:
@@ -31,22 +32,36 @@ def read_parquet(document: Document, columns: Columns) -> Iterator[Item]:
             if document.start:
                 return
             raise BadInput(columns.complaint(file.schema_arrow.names))
-        # Spark and Hive store instants as INT96, which has no room to say that they are in UTC.
-        in_utc = {column.path for column in file.schema if column.physical_type == "INT96"}
-        first_row = 1
-        for group in range(file.num_row_groups):
-            place = size * group // file.num_row_groups
-            if document.start <= place < (document.stop or size):
-                number = first_row
-                for batch in file.iter_batches(
-                    batch_rows(file.metadata.row_group(group)), [group], wanted, use_threads=False
-                ):
-                    document.budget.spend(batch.nbytes // 8)
-                    values = [python_values(batch[name], name in in_utc) for name in wanted]
-                    for row in zip(*values, strict=True):
-                        yield nested_record(dict(zip(wanted, row, strict=True)), f"row {number}", columns)
-                        number += 1
-            first_row += file.metadata.row_group(group).num_rows
+        unread = dict.fromkeys(file.schema_arrow.names)
+        # The other texts are read only for the file's sample, which tells whether a long one goes unused.
+        others = [name for name in text_columns(file.schema_arrow) if name not in wanted]
+        sampled = file.iter_batches(SAMPLE_ROWS, columns=others, use_threads=False)
+        sample = rows_of(next(sampled), set()) if others and file.metadata.num_rows and not document.start else []
+        for number, row in numbered_rows(file, wanted, document, size):
+            cells = unread | sample[number - 1] if number <= len(sample) else unread
+            yield TableRow(f"row {number}", nested_cells(cells | row, columns))
+
+
+def numbered_rows(file: Any, wanted: list[str], document: Document, size: int) -> Iterator[tuple[int, Cells]]:
+    """The row groups whose place in the file, taken as if all were of one size, is in the document's share."""
+    # Spark and Hive store instants as INT96, which has no room to say that they are in UTC.
+    in_utc = {column.path for column in file.schema if column.physical_type == "INT96"}
+    first_row = 1
+    for place in range(file.num_row_groups):
+        group = file.metadata.row_group(place)
+        if document.start <= size * place // file.num_row_groups < (document.stop or size):
+            number = first_row
+            for batch in file.iter_batches(batch_rows(group), [place], wanted, use_threads=False):
+                document.budget.spend(batch.nbytes // 8)
+                yield from enumerate(rows_of(batch, in_utc), number)
+                number += len(batch)
+        first_row += group.num_rows
+
+
+def rows_of(batch: pa.RecordBatch, in_utc: set[str]) -> list[Cells]:
+    names = batch.schema.names
+    values = [python_values(batch[name], name in in_utc) for name in names]
+    return [dict(zip(names, row, strict=True)) for row in zip(*values, strict=True)]
 
 
 def batch_rows(group: Any) -> int:
@@ -61,8 +76,16 @@ def wanted_columns(schema: pa.Schema, columns: Columns) -> list[str]:
         holders[field.name] = holder
         if pa.types.is_struct(field.type):
             pending += [(member, holder) for member in field.flatten()]
-    found = columns.match(tuple(holders))
-    return list(dict.fromkeys(holders[column] for column in found.values())) if columns.suffice(found) else []
+    found = columns.candidates(tuple(holders))
+    if not columns.suffice(found):
+        return []
+    named = [holders[name] for names in found.values() for name in names]
+    # With no name for the text, any column may turn out to hold it.
+    return list(dict.fromkeys(named + text_columns(schema) if columns.lacking(found) else named))
+
+
+def text_columns(schema: pa.Schema) -> list[str]:
+    return [field.name for field in schema if field.type in TEXT_TYPES]
 
 
 def python_values(column: pa.Array, in_utc: bool) -> list[Any]:

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator
 
 from ner_features.corpus.dates import date_reader
-from ner_features.corpus.decoding import UNDECODABLE
 from ner_features.corpus.documents import Document
 from ner_features.corpus.markup import one_line, parse_html
 from ner_features.corpus.records import WHOLE_FILE, BadInput, Item, Record, Refusal, Skipped
@@ -32,8 +31,6 @@ def page_article(markup: str, url: str | None, position: str, settings: InputSet
         return Refusal(position, f"the page has over {settings.limits.html_tags:,} tags. Raise limits.html_tags.")
     try:
         tree = parse_html(markup)
-    except UnicodeEncodeError:
-        return Refusal(position, UNDECODABLE)
     except BadInput as error:
         return Refusal(position, error.refusal.reason)
     if tree is None:

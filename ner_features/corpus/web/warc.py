@@ -1,10 +1,12 @@
 """WARC crawls, and the WET text extracts made from them."""
 
-import re
+import io
 from collections.abc import Iterator
 from typing import Any
 
-from ner_features.corpus.decoding import declared_encoding, encoding_of, known_encoding
+import pyarrow as pa
+
+from ner_features.corpus.decoding import encoding_of
 from ner_features.corpus.documents import Document
 from ner_features.corpus.records import (
     WHOLE_FILE,
@@ -17,12 +19,12 @@ from ner_features.corpus.records import (
     guarded,
     too_long,
 )
-from ner_features.corpus.settings import InputSettings
 from ner_features.corpus.streams import HEAD_BYTES
 from ner_features.corpus.web.pages import page_article
 
-# Servers say ISO-8859-1 when nobody has told them anything, so that label is not believed.
-HEADER_CHARSET = re.compile(r"charset=[\"']?(?!iso-8859-1\b)([\w-]+)", re.IGNORECASE)
+# Content encodings that warcio undoes, and Arrow's names for those that it leaves.
+UNDONE = ("identity", "none", "gzip", "x-gzip", "deflate")
+CODECS = {"br": "brotli", "zstd": "zstd"}
 
 
 def read_warc(document: Document) -> Iterator[Item]:
@@ -41,8 +43,6 @@ def read_warc(document: Document) -> Iterator[Item]:
 
 
 def article_of(capture: Any, position: str, document: Document) -> Item | None:
-    from warcio.bufferedreaders import BufferedReader
-
     settings, http = document.settings, capture.http_headers
     url = capture.rec_headers.get_header("WARC-Target-URI") or ""
     kind = (http.get_header("Content-Type") if http else capture.content_type) or "text/html"
@@ -55,14 +55,21 @@ def article_of(capture: Any, position: str, document: Document) -> Item | None:
     if cause := capture.rec_headers.get_header("WARC-Truncated"):
         return SetAside(position, f"a capture of {url} that the crawler cut short ({cause})")
     coding = ((http and http.get_header("Content-Encoding")) or "identity").lower()
-    if coding not in ("identity", "none", *BufferedReader.get_supported_decompressors()):
+    if coding not in (*UNDONE, *CODECS):
         return Refusal(position, f"{url} is stored in the content encoding {coding}, which cannot be read.")
-    body = content(capture, document)
+    body = content(capture.content_stream(), document)
+    if body is not None and capture.raw_stream.read(1) == b"" and getattr(capture.raw_stream, "limit", 0):
+        raise BadInput("the last record is cut off.", position, unfinished=True)
+    # Some crawlers store a page decoded, and keep its header.
+    if body and coding in CODECS and not body.lstrip().startswith(b"<"):
+        try:
+            body = content(pa.CompressedInputStream(io.BytesIO(body), CODECS[coding]), document)
+        except OSError as error:
+            return Refusal(position, f"the {coding} data of {url} is damaged: {error}")
     if body is None:
         return too_long(position, settings.limits.article_chars)
-    if capture.raw_stream.read(1) == b"" and getattr(capture.raw_stream, "limit", 0):
-        raise BadInput("the last record is cut off.", position, unfinished=True)
-    text = decoded(body, kind, settings)
+    # Crawlers cut long pages short, often inside a character.
+    text = body.decode(settings.encoding or encoding_of(body[:HEAD_BYTES]), "replace")
     item: Record | Refusal | None
     if is_extract:
         # An extract begins with its page's title.
@@ -77,21 +84,12 @@ def article_of(capture: Any, position: str, document: Document) -> Item | None:
     return item | {"captured": capture.rec_headers.get_header("WARC-Date")} if isinstance(item, dict) else item
 
 
-def content(capture: Any, document: Document) -> bytes | None:
-    """The body without its transfer and content encodings; None if it is past the limit."""
-    stream, body = capture.content_stream(), bytearray()
+def content(stream: Any, document: Document) -> bytes | None:
+    """All that `stream` holds; None if it is past the limit."""
+    body = bytearray()
     while part := stream.read(1 << 20):
         document.budget.spend(len(part))
         body += part
         if len(body) > document.settings.limits.record_bytes:
             return None
     return bytes(body)
-
-
-def decoded(body: bytes, content_type: str, settings: InputSettings) -> str:
-    head, label = body[:HEAD_BYTES], HEADER_CHARSET.search(content_type)
-    # Crawlers cut long pages short, often inside a character.
-    return body.decode(
-        settings.encoding or encoding_of(head, (label and known_encoding(label[1])) or declared_encoding(head)),
-        "replace",
-    )

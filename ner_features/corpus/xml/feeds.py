@@ -1,18 +1,16 @@
 """RSS 0.9 to 2.0, and Atom with its tombstones."""
 
 from collections.abc import Iterator
+from urllib.parse import urljoin
 
 from ner_features.corpus.documents import Document
 from ner_features.corpus.markup import Element, embedded_prose, local_name, one_line
-from ner_features.corpus.records import Item, Record, SetAside, guarded
+from ner_features.corpus.records import Item, Record, guarded
 from ner_features.corpus.xml.parsing import XmlStream, line_of
+from ner_features.urls import host_of
 
 # Extensions whose `title`, `content` and `summary` describe an attachment.
 ATTACHMENTS = ("{http://search.yahoo.com/mrss", "{http://www.itunes.com/")
-WORDPRESS_FURNITURE = (
-    "attachment", "nav_menu_item", "revision", "page", "custom_css", "customize_changeset", "oembed_cache", "wp_block",
-    "wp_navigation", "wp_template", "wp_template_part", "wp_global_styles", "acf-field", "acf-field-group",
-)  # fmt: skip
 Children = dict[str, list[Element]]
 
 
@@ -34,18 +32,25 @@ def read_feed(document: Document) -> Iterator[Item]:
         stream.release(element)
 
 
-def feed_item(element: Element, feed_title: str | None, feed_link: str | None) -> Item:
+def feed_item(element: Element, feed_title: str | None, feed_link: str | None) -> Record:
     fields = children(element)
-    if (kind := value(fields, "post_type")) in WORDPRESS_FURNITURE:
-        return SetAside(line_of(element), f"not an article: its WordPress type is {kind}")
     if local_name(element) == "deleted-entry":
         record = {"id": element.get("ref"), "updated": element.get("when"), "withdrawn": True}
     else:
         record = entry(fields)
+        record["url"] = absolute(record["url"], element, feed_link)
     if (own_id := record["id"]) is not None:
         # A bare number is unique only within its own feed.
         record["guid"] = own_id if ":" in own_id else f"{feed_link or feed_title}#{own_id}"
     return record | {"source": feed_title}
+
+
+def absolute(url: str | None, item: Element, feed_link: str | None) -> str | None:
+    """A relative link starts from `xml:base`, and that from the feed's own link."""
+    if not url or (host_of(url) and not url.startswith("//")):
+        return url
+    base = urljoin(feed_link or "", item.base or "")
+    return urljoin(base, url) if host_of(base) else url
 
 
 def entry(fields: Children) -> Record:
@@ -63,6 +68,7 @@ def entry(fields: Children) -> Record:
         "section": value(fields, "category", "subject") or (categories[0].get("term") if categories else None),
         "published": value(fields, "pubDate", "published", "issued", "date", "created", "updated", "modified"),
         "updated": value(fields, "updated", "modified", "post_modified"),
+        "post_type": value(fields, "post_type"),
         "status": "private" if value(fields, "post_password") else value(fields, "status"),
         "draft": next((control.findtext("{*}draft") for control in fields.get("control", ())), None),
     }

@@ -9,10 +9,10 @@ fields:
   section: [section, section_name, category, rubric]
   title: [title, headline, article_title, post_title, heading]
   text: [text, full_text, article_text, body_text, content_text, main_text, plain_text, article_body, body, content, article_content,
-         post_content, article, story, body_html, description, summary]
+         post_content, article, story, body_html]
   published: [published, published_at, date_published, publication_date, publish_date, published_date, pub_date,
               date_publish, published_on, published_time, publish_time, article_date, post_date, date, datetime,
-              issued, first_created, timestamp, created_at, created, time]
+              issued, first_created]
   page: [page, page_number, page_no]
   version: [version, revision, rev]
   updated: [updated, updated_at, modified, modified_at, date_modified, date_updated, last_modified, last_updated,
@@ -25,6 +25,13 @@ fields:
   private: [private, is_private]
   embargo: [embargoed, embargo, embargo_until, embargoed_until, embargo_date, embargo_time, is_embargoed]
   http_status: [http_status, status_code, http_status_code, http_code, response_code, response_status]
+  post_type: [post_type]
+  # The text, where there is no other and no longer prose.
+  summary: [description, summary, abstract, lead, excerpt, snippet, teaser, subtitle]
+  # The date of publication, where there is no other and the values bear it out.
+  created: [timestamp, created_at, created, time, year/month/day, dt]
+  # These show that a table comes from an annotation tool, whose `created` is not the article's.
+  annotation: [annotator, annotator_id, annotation_id, annotations, lead_time]
 # Values of `status`, by what they mean. A word that also says how an event or a product fared does not belong here.
 withdrawn: [withdrawn, withdraw, withdrawal, withheld, canceled, cancelled, cancel, killed, kill, deleted, delete,
             retracted, retract, removed, remove, trash, trashed]
