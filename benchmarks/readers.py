@@ -1,6 +1,7 @@
 """Each reader's speed on one core, and its peak memory.
 
     python benchmarks/readers.py data/greek-news/articles.jsonl
+    python benchmarks/readers.py data/greek-news/articles.jsonl --only CSV --only Excel
 
 Writes the same articles in every format, and reads each in a new process. MB/s counts the bytes of the file, or of
 its content where it is compressed.
@@ -56,6 +57,10 @@ def json_line(article: Article) -> str:
     return json.dumps(article, ensure_ascii=False) + "\n"
 
 
+def paragraphs(article: Article) -> str:
+    return "".join(f"<p>{escape(sentence)}.</p>" for sentence in article["text"].split(". "))
+
+
 def filled(shape: str) -> Callable[[Article], str]:
     return lambda article: shape.format(**{field: escape(value) for field, value in article.items()})
 
@@ -86,6 +91,7 @@ METS = (
 # One file: its name, opening, each article, and close.
 ONE_FILE = {
     "JSON Lines": ("a.jsonl", "", json_line, ""),
+    "JSON Lines with HTML": ("a.jsonl", "", lambda article: json_line(article | {"text": paragraphs(article)}), ""),
     "JSON array": ("a.json", "[", lambda article: json_line(article) + ",", '{"text": "Τέλος"}]'),
     "CSV": ("a.csv", "url,date,title,text\n", csv_row, ""),
     "RSS": ("a.xml", *RSS),
@@ -108,10 +114,13 @@ MANY_FILES = {
     "NITF, a file each": (".xml", filled(NITF)),
     "PAGE XML, a file each": (".xml", page_xml),
     "METS with ALTO": (".xml", lambda article: f"<alto>{alto_page(article)}</alto>"),
+    "Markdown, a file each": (".md", lambda article: f"# {article['title']}\n\n{article['text']}"),
     "HTML, a file each": (".html", page),
 }
 # These get a tenth of the size, so that the run stays short.
-SLOW = ("WARC", "HTML, a file each")
+SLOW = ("WARC", "HTML, a file each", "Markdown, a file each")
+PACKED = ("Parquet", "Excel", "JSON Lines in .gz", "JSON Lines in .zst", "JSON Lines in .zip")
+KINDS = [*ONE_FILE, *PACKED, *MANY_FILES]
 SETTINGS = {"xml": [{"root": "own", "record": "story", "fields": {"title": "h", "text": "p"}}]}
 
 
@@ -152,6 +161,13 @@ def write_packed(kind: str, folder: Path, lines: bytes) -> int:
         pyarrow.parquet.write_table(
             pyarrow.json.read_json(io.BytesIO(lines)), folder / "a.parquet", row_group_size=2000
         )
+    elif kind == "Excel":
+        import pandas as pd
+
+        # A cell holds no more, and texts that repeat would be stored once.
+        table = pd.DataFrame(map(json.loads, lines.splitlines()))
+        table["text"] = [f"{number} {text}"[:32_767] for number, text in enumerate(table["text"])]
+        table.to_excel(folder / "a.xlsx", index=False, engine="xlsxwriter")
     elif kind.endswith(".zip"):
         with zipfile.ZipFile(folder / "a.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("a.jsonl", lines)
@@ -183,18 +199,22 @@ def measure(folder: str) -> tuple[int, float, float]:
 @click.command()
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
 @click.option("--megabytes", default=40, show_default=True, help="The size of each format's input.")
-@click.option("--large-megabytes", default=1000, show_default=True, help="The size of the large XML file; 0 for none.")
-@click.option("--only", multiple=True, help="A format's name, as in the table.")
+@click.option(
+    "--large-megabytes",
+    default=1000,
+    show_default=True,
+    help="The size of the large RSS file, which --only leaves out; 0 for none.",
+)
+@click.option("--only", multiple=True, type=click.Choice(KINDS), help="A format to measure. Repeat it for several.")
 def main(corpus: Path, megabytes: int, large_megabytes: int, only: tuple[str, ...]) -> None:
     """CORPUS is JSON Lines with url, date, title and text."""
     forbidden_in_xml = dict.fromkeys([*range(9), 11, 12, *range(14, 32)], " ")
     with corpus.open("rb") as lines:
         rows = map(json.loads, islice(lines, 5000))
         articles = [{field: (value or "").translate(forbidden_in_xml) for field, value in row.items()} for row in rows]
-    kinds = only or [*ONE_FILE, "Parquet", "JSON Lines in .gz", "JSON Lines in .zst", "JSON Lines in .zip", *MANY_FILES]
-    runs = [(kind, megabytes) for kind in kinds] + [(only[0] if only else "RSS", large_megabytes)] * bool(
-        large_megabytes
-    )
+    runs = [(kind, megabytes) for kind in only or KINDS]
+    if large_megabytes and not only:
+        runs.append(("RSS", large_megabytes))
     print("| format | MB | articles | MB/s | µs an article | peak MB |\n|---|--:|--:|--:|--:|--:|")
     # Forked from a small server, so that the peak memory is the reader's and not this process's.
     context = multiprocessing.get_context("forkserver")
