@@ -3,6 +3,8 @@
 import random
 import re
 from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import islice
 from pathlib import Path
 
 import orjson
@@ -10,6 +12,8 @@ import orjson
 CHANGED = 0.01  # the share of words that become unseen forms in each copy
 LETTERS = "αβγδεζηθικλμνξοπρστυφχψω"
 FILE_BYTES = 200 << 20
+ARTICLES_A_DAY = 500
+FIRST_DAY = date(2020, 1, 1)
 
 
 def articles(corpus: Path, seed: int = 0) -> Iterator[dict]:
@@ -47,3 +51,17 @@ def write_corpus(corpus: Path, folder: Path, words: int) -> int:
                 written += len(record["text"].split()) + len(record["title"].split())
                 file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
     return written
+
+
+def daily_lines(corpus: Path) -> Iterator[bytes]:
+    """Those articles as JSON Lines, numbered, and dated like an archive that grows day by day."""
+    for number, record in enumerate(articles(corpus)):
+        own = {"id": number, "date": FIRST_DAY + timedelta(number // ARTICLES_A_DAY)}
+        yield orjson.dumps(record | own, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def write(path: Path, lines: Iterator[bytes], count: int) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.writelines(islice(lines, count))
+    return path

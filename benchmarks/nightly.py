@@ -1,7 +1,7 @@
 """How the nightly job scales: python benchmarks/nightly.py data/greek-news/articles.jsonl
 
 Runs whole `spark-submit.sh` jobs over copies of a JSON Lines corpus, and prints Markdown tables: `scale` has the
-nightly runs, and `plans` the other ways to tag. Each copy has its own ids, URLs and days. It needs Linux, where it
+nightly runs, and `plans` the other ways to tag. large_corpus.py makes the copies. It needs Linux, where it
 reads memory and CPU time from /proc, and 5 GB of disk.
 """
 
@@ -12,36 +12,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
-import orjson
+from large_corpus import daily_lines, write
 
 from ner_features.dataset import Dataset
 
 SCRIPT = Path(__file__).parents[1] / "spark-submit.sh"
-ARTICLES_A_DAY = 500
-FIRST_DAY = date(2020, 1, 1)
-
-
-def articles(corpus: Path, start: int) -> Iterator[bytes]:
-    records = [orjson.loads(line) for line in corpus.read_bytes().splitlines()]
-    for number in range(start, sys.maxsize):
-        day = FIRST_DAY + timedelta(number // ARTICLES_A_DAY)
-        own = {"id": number, "url": f"https://example.org/{number}", "date": day}
-        yield orjson.dumps(records[number % len(records)] | own, option=orjson.OPT_APPEND_NEWLINE)
-
-
-def write(path: Path, lines: Iterator[bytes], count: int) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        file.writelines(islice(lines, count))
-    return path
 
 
 @dataclass
@@ -103,7 +83,7 @@ def scale(root: Path, options: argparse.Namespace) -> None:
     print("|---|--:|--:|--:|--:|--:|--:|")
     nights = []
     for size in (options.archive // 10, options.archive):
-        inbox, output, lines = root / f"inbox-{size}", root / f"out-{size}", articles(options.corpus, 0)
+        inbox, output, lines = root / f"inbox-{size}", root / f"out-{size}", daily_lines(options.corpus)
         tag = partial(submit, "tag", inbox, "-o", output)
         megabytes = write(inbox / "archive.jsonl", lines, size).stat().st_size / 1e6
         report(f"{size:,} articles in one file of {megabytes:,.0f} MB", tag(), output)
@@ -118,7 +98,7 @@ def scale(root: Path, options: argparse.Namespace) -> None:
     stored = sum(file.stat().st_size for file in output.rglob("*.parquet"))
     words = sum(part.words for part in Dataset.open(output).manifest.parts)
 
-    lines, output = articles(options.corpus, 0), root / "out-files"
+    lines, output = daily_lines(options.corpus), root / "out-files"
     for number in range(options.files):
         write(root / "files" / f"{number}.json", lines, 1)
     report(f"{options.files:,} one-article files", submit("tag", root / "files", "-o", output), output)
@@ -127,7 +107,7 @@ def scale(root: Path, options: argparse.Namespace) -> None:
 
 
 def plans(root: Path, options: argparse.Namespace) -> None:
-    inbox = write(root / "plans" / "articles.jsonl", articles(options.corpus, 0), options.articles).parent
+    inbox = write(root / "plans" / "articles.jsonl", daily_lines(options.corpus), options.articles).parent
     seconds = {
         "`tag`": submit("tag", inbox, "-o", root / "tagged").seconds,
         "`tag --retag`": submit("tag", "-o", root / "tagged", "--retag").seconds,
@@ -177,9 +157,8 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        submit(
-            "tag", write(root / "warm-up.jsonl", articles(options.corpus, 0), 100), "-o", root / "warm-up"
-        )  # compiles
+        warm_up = write(root / "warm-up.jsonl", daily_lines(options.corpus), 100)
+        submit("tag", warm_up, "-o", root / "warm-up")  # compiles
         for table in (scale, plans):
             if options.only in (None, table.__name__):
                 table(root, options)

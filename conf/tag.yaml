@@ -12,6 +12,9 @@ input:
 # true: a known id always means a correction. false: see docs/corrections.md.
 unique_ids: false
 
+# true: also tag teasers, credits, and the headers and footers that an outlet repeats. A change needs --retag.
+tag_page_text: false
+
 # The run ends with exit code 3 if more than this share of the records is rejected.
 max_reject_share: 0.1
 

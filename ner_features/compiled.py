@@ -15,7 +15,7 @@ from numba.core.caching import UserProvidedCacheLocator
 
 from ner_features.resources import PACKAGE, user_cache
 
-KERNEL_HOMES = ("compiled.py", "text", "model", "naming", "tagger", "training", "topics")
+KERNEL_HOMES = ("compiled.py", "text", "model", "naming", "tagger", "training", "topics", "archive")
 
 
 class Locator(UserProvidedCacheLocator):

@@ -32,6 +32,12 @@ GIVEN_TOKENS = pa.list_(
     )
 )
 
+# Stretches of a text that are not tagged, in order and in code points: teaser, credit, header or footer.
+STRETCHES = pa.list_(pa.struct([("start_char", pa.int32()), ("end_char", pa.int32()), ("reason", pa.string())]))
+
+ACRONYM_MARK = " (acronym)"  # ends the key of an acronym that also spells a word
+UNDATED = -1_000_000  # the month of articles with no date; the others count from January 1970
+
 # What a reader makes of one record. All but `status`, `input_file` and `position` may be null.
 RECORDS = pa.schema(
     [
@@ -75,3 +81,6 @@ FOUND = pa.schema(
         ("date_value", pa.string()),
     ]
 )
+
+# An acronym or a short form that an article uses for a longer name: its own key, and the one that its mentions got.
+SHORT_FORMS = pa.schema([*map(FOUND.field, ["row", "type", "name", "entity_key"]), ("short_key", pa.string())])

@@ -16,11 +16,12 @@ ORDER = [
     ["training"],
     ["tagger", "topics"],
     ["model", "naming"],
+    ["archive"],
     ["dataset"],
-    ["corpus"],
+    ["corpus", "places"],
     ["text", "metrics", "bundle"],
     ["compiled", "config", "schemas", "storage"],
-    ["errors", "resources"],
+    ["errors", "resources", "urls", "entity_types"],
 ]
 ROW = {name: row for row, names in enumerate(ORDER) for name in names}
 

@@ -10,7 +10,6 @@ from typing import Any
 
 import duckdb
 
-from ner_features.analysis.kinds import IS_NAME
 from ner_features.dataset import TABLES, Dataset, journal
 from ner_features.dataset.manifest import require_upgraded
 from ner_features.dataset.reading import ATTEMPTS, keeps_changing
@@ -18,18 +17,26 @@ from ner_features.errors import UserError
 
 Row = dict[str, Any]
 
-CO_OCCURRENCE = f"""
+# The plain tables go by names such as stored_mentions, and these views add to them what takes a join.
+VIEWS = """
+    CREATE VIEW articles AS FROM stored_articles LEFT JOIN stories USING (article_id);
+
+    CREATE VIEW mentions AS
+    SELECT m.*, link.entity_id FROM stored_mentions m LEFT JOIN entity_links link
+        ON (link.entity_key, link.type) = (m.entity_key, m.type)
+       AND link.month IS NOT DISTINCT FROM date_trunc('month', m.published)::DATE;
+
     CREATE VIEW co_occurrence AS
     WITH named AS NOT MATERIALIZED (
-        SELECT article_id, published, source, entity_key, type, min(name) AS name
-        FROM mentions WHERE {IS_NAME} GROUP BY ALL
+        FROM (SELECT DISTINCT article_id, published, source, entity_id FROM mentions) JOIN entities USING (entity_id)
     )
-    SELECT one.entity_key, one.type, min(one.name) AS name,
-           other.entity_key AS other_key, other.type AS other_type, min(other.name) AS other_name,
-           one.published, one.source, count(*) AS articles
-    FROM named one JOIN named other ON one.article_id = other.article_id AND one.entity_key <> other.entity_key
+    SELECT one.entity_key, one.type, one.name,
+           other.entity_key AS other_key, other.type AS other_type, other.name AS other_name,
+           one.published, one.source, count(*) AS articles, one.entity_id, other.entity_id AS other_id
+    FROM named one JOIN named other ON one.article_id = other.article_id AND one.entity_id <> other.entity_id
     GROUP BY ALL
 """
+JOINED = ("articles", "mentions")
 
 
 def open(dataset: str | os.PathLike[str]) -> duckdb.DuckDBPyConnection:
@@ -82,13 +89,14 @@ def _connect(dataset: Dataset) -> duckdb.DuckDBPyConnection:
     for table, schema in TABLES.items():
         if not (files := dataset.files(table)):
             raise FileNotFoundError(f"{table}/ has no files.")
+        view = f"stored_{table}" if table in JOINED else table
         # DuckDB takes these characters for a pattern, and needs extensions for remote files.
         if dataset.folder.is_local and not re.search(r"[*?\[]", dataset.folder.root):
-            connection.read_parquet(files, hive_partitioning=False).create_view(table)
+            connection.read_parquet(files, hive_partitioning=False).create_view(view)
         else:
             import pyarrow.dataset
 
             parts = pyarrow.dataset.dataset(files, schema, "parquet", dataset.folder.filesystem)
-            connection.from_arrow(parts).create_view(table)
-    connection.execute(CO_OCCURRENCE)
+            connection.from_arrow(parts).create_view(view)
+    connection.execute(VIEWS)
     return connection

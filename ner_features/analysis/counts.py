@@ -8,7 +8,6 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from ner_features.analysis.connection import Row
-from ner_features.analysis.kinds import IS_NAME
 from ner_features.analysis.periods import Windows, latest_windows
 from ner_features.analysis.selection import Selection
 
@@ -32,13 +31,13 @@ class Split(NamedTuple):
 
 
 @dataclass
-class Counts:
+class EntityCounts:
     """Articles are numbered by date, the undated first; entities by importance."""
 
     days: np.ndarray  # of the dated articles, which are the last len(days)
     words: np.ndarray
     windows: Windows | None
-    entities: list[Row]  # entity_key, type, name, mentions
+    entities: list[Row]  # entity_id, entity_key, type, name, mentions
     all_entities: int  # with those that are too rare to be kept
     named: sparse.csr_array  # [entity, article]: 1 where the article names it
 
@@ -59,24 +58,23 @@ class Counts:
 
     def companions(self, most: int) -> list[list[tuple[int, int]]]:
         """For each entity, the `most` others that share most articles with it, and how many."""
-        keys = np.unique([entity["entity_key"] for entity in self.entities], return_inverse=True)[1]
         by_article, found = self.named.T.tocsr(), []
         for first in range(0, len(self.entities), PAIR_BLOCK):
             shared = self.named[first : first + PAIR_BLOCK] @ by_article
             for row in range(shared.shape[0]):
                 others, articles = row_of(shared, row)
-                distinct = keys[others] != keys[first + row]
+                distinct = others != first + row
                 found.append(largest(others[distinct], articles[distinct], most))
         return found
 
 
-def count(selection: Selection) -> Counts:
-    """Also leaves the tables `numbered` and `entities`, and the view `named`, for further queries."""
+def count(selection: Selection) -> EntityCounts:
+    """Also leaves the tables `numbered` and `chosen`, and the view `named`, for further queries."""
     connection = selection.connection
     connection.execute("""
         CREATE TABLE numbered AS
         SELECT (row_number() OVER (ORDER BY published NULLS FIRST, article_id) - 1)::INTEGER AS article, article_id,
-               published, source, topic, section, coalesce(word_count, 0) AS words, text_hash, in_language
+               published, source, topic, section, coalesce(word_count, 0) AS words, story_id, in_language
         FROM kept_articles ORDER BY article
     """)
     days = connection.sql("SELECT published FROM numbered WHERE published IS NOT NULL").fetchnumpy()["published"]
@@ -84,56 +82,45 @@ def count(selection: Selection) -> Counts:
     words = connection.sql("SELECT words FROM numbered").fetchnumpy()["words"]
     windows = latest_windows(days)
     all_entities = _choose_entities(selection, windows)
-    entities = selection.rows("FROM entities")
+    entities = selection.rows("FROM chosen")
     cells = connection.sql("SELECT entity, article FROM named JOIN numbered USING (article_id)").fetchnumpy()
     ones = np.ones(len(cells["entity"]), np.int32)
     named = sparse.csr_array((ones, (cells["entity"], cells["article"])), (len(entities), len(words)))
     named.sum_duplicates()
     named.data[:] = 1
-    return Counts(days, words, windows, entities, all_entities, named)
+    return EntityCounts(days, words, windows, entities, all_entities, named)
 
 
 def _choose_entities(selection: Selection, windows: Windows | None) -> int:
-    """Make `entities` and `named`, and return how many entities there were to choose from."""
+    """Make `chosen` and `named`, and return how many entities there were to choose from."""
     connection = selection.connection
     connection.execute(
-        f"""
-        CREATE TABLE by_name AS
-        SELECT entity_key, type, name, sum(articles)::BIGINT AS articles, sum(mentions)::BIGINT AS mentions,
-               sum(if(published >= ?, articles, 0))::BIGINT AS latest
-        FROM kept_days WHERE {IS_NAME} GROUP BY ALL
+        """
+        CREATE TABLE sums AS
+        SELECT entity_id, sum(articles) AS articles, sum(mentions)::BIGINT AS mentions,
+               sum(if(published >= ?, articles, 0)) AS latest
+        FROM kept_days WHERE entity_id IS NOT NULL GROUP BY ALL
         """,
         [windows.latest.item() if windows else None],
     )
     connection.execute(f"""
-        CREATE TABLE sums AS
-        SELECT entity_key, type, sum(articles) AS articles, sum(mentions)::BIGINT AS mentions, sum(latest) AS latest
-        FROM by_name GROUP BY ALL;
-
-        CREATE TABLE entities AS
+        CREATE TABLE chosen AS
         WITH ranked AS (
-            SELECT entity_key, type, mentions,
-                   row_number() OVER (ORDER BY articles DESC, mentions DESC, entity_key, type) AS rank
-            FROM sums
-        ), lately AS (
-            SELECT entity_key, type,
-                   {LATEST_WEIGHT} * row_number() OVER (ORDER BY latest DESC, articles, entity_key, type) AS rank
-            FROM sums WHERE latest > 1
-        ), chosen AS (
-            SELECT entity_key, type, mentions, least(ranked.rank, lately.rank) AS place, ranked.rank
-            FROM ranked LEFT JOIN lately USING (entity_key, type) ORDER BY place, ranked.rank LIMIT {MOST_ENTITIES}
-        ), names AS (
-            SELECT entity_key, type, first(name ORDER BY mentions DESC, name) AS name
-            FROM by_name SEMI JOIN chosen USING (entity_key, type) GROUP BY ALL
+            SELECT *, row_number() OVER (ORDER BY articles DESC, mentions DESC, entity_id) AS rank,
+                   if(latest > 1, {LATEST_WEIGHT} * row_number() OVER (ORDER BY latest DESC, articles, entity_id), NULL)
+                       AS lately
+            FROM sums ORDER BY least(rank, lately), rank LIMIT {MOST_ENTITIES}
         )
-        SELECT (row_number() OVER (ORDER BY place, rank) - 1)::INTEGER AS entity, entity_key, type, name, mentions
-        FROM chosen JOIN names USING (entity_key, type) ORDER BY entity;
+        SELECT (row_number() OVER (ORDER BY least(rank, lately), rank) - 1)::INTEGER AS entity,
+               entity_id, entity_key, type, name, mentions
+        FROM ranked JOIN entities USING (entity_id) ORDER BY entity;
 
         CREATE VIEW named AS
-        FROM kept_mentions JOIN (SELECT entity, entity_key, type FROM entities) USING (entity_key, type)
+        FROM (SELECT * EXCLUDE (entity) FROM kept_mentions)
+        JOIN (SELECT entity, entity_id FROM chosen) USING (entity_id)
     """)
     [total] = selection.rows("SELECT count(*) AS entities FROM sums")
-    connection.execute("DROP TABLE sums; DROP TABLE by_name")
+    connection.execute("DROP TABLE sums")
     return int(total["entities"])
 
 

@@ -15,7 +15,7 @@ from ner_features.text.folding import fold
 MOST_WORDS, MOST_LETTERS = 12, 200
 SHORTEST_ROOT = 2
 GAP = "[ -/:-@_·–—«»’]"  # what may stand between the words of a key
-FEMININE = r"(?: \(f\))?"
+MARK = r"(?: \((?:f|acronym)\))?"  # ends the key of a woman's surname, or of an acronym that spells a word
 
 
 class SearchRules(NamedTuple):
@@ -76,7 +76,7 @@ def patterns(typed: str, language: str) -> Patterns:
 
 def _patterns_of(words: tuple[str, ...], rules: SearchRules) -> Patterns:
     # A key of several words has bare roots; a key of one keeps an ending, which tells Σάμος from Σαμ.
-    phrase = f"{GAP}*".join(_any_case(word, rules, bare=len(words) > 1) for word in words) + FEMININE
+    phrase = f"{GAP}*".join(_any_case(word, rules, bare=len(words) > 1) for word in words) + MARK
     forms = [_any_case(word, rules, bare=True) for word in words]
     start, then = f"(?:^|{GAP})", f"{GAP}(?:.*{GAP})?"
     begun = [f"(?:{form}|{_either_script(word, rules)}[^ ]*)" for word, form in zip(words, forms, strict=True)]

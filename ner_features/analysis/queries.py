@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from ner_features.analysis.connection import Row
-from ner_features.analysis.kinds import GROUPS, IS_NAME
-from ner_features.analysis.selection import Selection, not_among, per_article
+from ner_features.analysis.selection import Selection, not_among, per_article, summed
+from ner_features.entity_types import GROUPS, IS_NAME
 
 PERIODS = ("day", "week", "month", "year")
 OF_ARTICLES = ("topic", "section")  # columns that only the articles table has
+RANKING = "articles DESC, mentions DESC, entity_key, type, entity"
 SPELLINGS = {"organizations": "organisations"}
 
 
@@ -27,67 +28,77 @@ def of_types(selection: Selection, types: Sequence[str], otherwise: str) -> str:
     return "list_contains(getvariable('types'), upper(type))"
 
 
-def top(
-    selection: Selection, types: Sequence[str] = (), most: int = 20, by: str | None = None, with_key: str | None = None
-) -> list[Row]:
-    """The names in most articles, in all or `by` something. `with_key` keeps to the articles that name that entity."""
-    counts, totals, parameters = "kept_days", "kept_totals", {}
-    mentions = "kept_mentions"
-    if with_key is not None:
-        selection.connection.execute(
-            """CREATE OR REPLACE TABLE shared AS
-               SELECT DISTINCT article_id, published, source, 1 AS articles FROM kept_mentions WHERE entity_key = ?""",
-            [with_key],
-        )
-        mentions = "(FROM kept_mentions WHERE article_id IN (SELECT article_id FROM shared) AND entity_key <> $key)"
-        totals, parameters = "shared", {"key": with_key}
-    if with_key is not None or by in OF_ARTICLES:
-        counts = f"({per_article(mentions)})"
-    if by in OF_ARTICLES:
-        totals = totals if with_key is not None else "(SELECT article_id, 1 AS articles FROM kept_articles)"
-        counts, totals = _beside(counts, by), _beside(totals, by)
-    return selection.rows(
-        f"""
-        WITH named AS MATERIALIZED (
-            SELECT {_part(by)} AS part, entity_key, type, name, sum(articles) AS articles, sum(mentions) AS mentions
-            FROM {counts} WHERE {of_types(selection, types, IS_NAME)} GROUP BY ALL
-        ), best AS MATERIALIZED (
-            FROM (SELECT part, entity_key, type, sum(articles) AS articles, sum(mentions) AS mentions
-                  FROM named GROUP BY ALL)
-            QUALIFY $most >= row_number() OVER (
-                PARTITION BY part ORDER BY articles DESC, mentions DESC, entity_key, type
-            )
-        ), names AS (
-            SELECT entity_key, type, first(name ORDER BY uses DESC, name) AS name
-            FROM (SELECT entity_key, type, name, sum(mentions) AS uses
-                  FROM named SEMI JOIN best USING (entity_key, type) GROUP BY ALL)
-            GROUP BY ALL
-        ), totals AS (SELECT {_part(by)} AS part, sum(articles) AS total FROM {totals} GROUP BY part)
-        SELECT {f"{_label('best.part', by)} AS {by}," if by else ""}
-               name, type, articles, articles / total AS share, mentions, entity_key
-        FROM best JOIN names USING (entity_key, type) JOIN totals ON best.part IS NOT DISTINCT FROM totals.part
-        ORDER BY best.part, articles DESC, mentions DESC, entity_key, type
-        """,
-        most=most,
-        **parameters,
+def mentions_of(selection: Selection, entity: Row) -> str:
+    """SQL for the kept mentions of a row from `find`. Its keys spare DuckDB the join for all the others."""
+    links = selection.rows("SELECT DISTINCT entity_key FROM entity_links WHERE entity_id = $id", id=entity["entity"])
+    keys = [row["entity_key"] for row in [entity, *links]]
+    selection.connection.execute("SET VARIABLE keys = ?", [keys])
+    selection.connection.execute("SET VARIABLE entity = ?", [entity["entity"]])
+    return (
+        "(FROM kept_mentions WHERE list_contains(getvariable('keys'), entity_key) AND entity = getvariable('entity'))"
     )
 
 
-def spread(selection: Selection, key: str, by: str, types: Sequence[str] = ()) -> list[Row]:
+def joins_of(selection: Selection, entities: list[Row]) -> dict[str, str]:
+    """By `entity_id`, the other names that count as each entity in the whole archive, each with the reason."""
+    joins = selection.rows(
+        """
+        SELECT entity_id, string_agg(format('{} ({}, {}: {})', name, type, reason, articles), '; '
+                                     ORDER BY articles DESC, name, type, reason) AS joined
+        FROM (SELECT entity_id, type, reason, first(name ORDER BY articles DESC, name) AS name,
+                     sum(articles) AS articles
+              FROM entity_links WHERE reason IS NOT NULL AND entity_id IN (SELECT unnest($ids::VARCHAR[]))
+              GROUP BY entity_id, entity_key, type, reason)
+        GROUP BY entity_id
+        """,
+        ids=[entity["entity_id"] for entity in entities],
+    )
+    return {row["entity_id"]: row["joined"] for row in joins}
+
+
+def top(
+    selection: Selection, types: Sequence[str] = (), most: int = 20, by: str | None = None, companion: Row | None = None
+) -> list[Row]:
+    """The entities in most articles, in all or `by` something. With a `companion`, only in articles that name it."""
+    counts, totals, mentions = "kept_days", "kept_totals", "kept_mentions"
+    if companion is not None:
+        own = mentions_of(selection, companion)
+        selection.connection.execute(
+            f"CREATE OR REPLACE TABLE shared AS SELECT DISTINCT article_id, published, source, 1 AS articles FROM {own}"
+        )
+        mentions = "(FROM kept_mentions SEMI JOIN shared USING (article_id) WHERE entity <> getvariable('entity'))"
+        totals = "shared"
+    if companion is not None or by in OF_ARTICLES:
+        counts = f"({per_article(mentions)})"
+    if by in OF_ARTICLES:
+        totals = totals if companion is not None else "(SELECT article_id, 1 AS articles FROM kept_articles)"
+        counts, totals = _beside(counts, by), _beside(totals, by)
+    return selection.rows(
+        f"""
+        WITH best AS (
+            FROM {summed(counts, f"{_part(by)} AS part")} WHERE {of_types(selection, types, IS_NAME)}
+            QUALIFY $most >= row_number() OVER (PARTITION BY part ORDER BY {RANKING})
+        ), totals AS (SELECT {_part(by)} AS part, sum(articles) AS total FROM {totals} GROUP BY part)
+        SELECT {f"{_label('best.part', by)} AS {by}," if by else ""}
+               name, type, articles, articles / total AS share, mentions, entity_key, entity_id
+        FROM best JOIN totals ON best.part IS NOT DISTINCT FROM totals.part
+        ORDER BY best.part, {RANKING}
+        """,
+        most=most,
+    )
+
+
+def spread(selection: Selection, entity: Row, by: str) -> list[Row]:
     """An entity's articles in each period, source, topic or section that has any articles, and its share of them."""
     return selection.rows(
         f"""
-        WITH own AS (
-            SELECT article_id, count(*) AS mentions FROM kept_mentions
-            WHERE entity_key = $key AND {of_types(selection, types, "true")} GROUP BY ALL
-        )
+        WITH own AS (SELECT article_id, count(*) AS mentions FROM {mentions_of(selection, entity)} GROUP BY ALL)
         SELECT {_label("part", by)} AS {by}, articles, articles / total AS share, mentions, total AS all_articles
         FROM (SELECT {_part(by)} AS part, count(mentions) AS articles, coalesce(sum(mentions), 0) AS mentions,
                      count(*) AS total
               FROM kept_articles LEFT JOIN own USING (article_id) GROUP BY part)
         ORDER BY {"part" if by in PERIODS else "articles DESC, part"}
-        """,
-        key=key,
+        """
     )
 
 
@@ -104,4 +115,4 @@ def _label(part: str, by: str | None) -> str:
 
 
 def _beside(source: str, column: str | None) -> str:
-    return f"(FROM {source} JOIN (SELECT article_id, {column} FROM articles) USING (article_id))"
+    return f"(FROM {source} JOIN (SELECT article_id, {column} FROM stored_articles) USING (article_id))"

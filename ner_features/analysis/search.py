@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import pyarrow.parquet as pq
 
 from ner_features.analysis.connection import Row
-from ner_features.analysis.kinds import GROUPS, IS_NAME
 from ner_features.analysis.patterns import patterns
-from ner_features.analysis.queries import of_types
-from ner_features.analysis.selection import Selection
+from ner_features.analysis.queries import RANKING, of_types
+from ner_features.analysis.selection import ENTITY, Selection, summed
 from ner_features.dataset.model_store import stored_model
+from ner_features.entity_types import GROUPS, IS_NAME
 from ner_features.resources import language_data
 
 
@@ -41,27 +41,28 @@ def find(
 ) -> list[Row]:
     """The entities that fit, best first: whole names and surnames, then parts of names, then beginnings of words."""
     if is_key:
-        fitting, rank = "entity_key = $key", "0"
+        fitting, rank = "$key IN (entity_key, entity_id)", "0"
         parameters = {"key": typed}
     else:
         load_aliases(selection)
         parameters = patterns(typed, selection.language)._asdict()
-        fitting = f"entity_key IN (SELECT entity_key FROM kept_days WHERE {_fits('$begun')})"
+        fitting = _fits("$begun")
         rank = f"""
             CASE WHEN {_fits("$whole")} OR type IN {GROUPS["people"]} AND regexp_matches(entity_key, $last_words) THEN 0
                  WHEN {_fits("$words")} THEN 1 ELSE 2 END
         """
     return selection.rows(
         f"""
-        WITH named AS (
-            SELECT entity_key, type, name, sum(articles) AS articles, sum(mentions) AS mentions,
-                   min(published) AS first, max(published) AS last
-            FROM kept_days WHERE {of_types(selection, types, "true")} AND {fitting} GROUP BY ALL
-        )
-        SELECT first(name ORDER BY mentions DESC, name) AS name, type, sum(articles) AS articles,
-               sum(mentions) AS mentions, min(first) AS first, max(last) AS last, entity_key
-        FROM (SELECT *, {rank} AS rank FROM named) GROUP BY entity_key, type
-        ORDER BY min(rank), {IS_NAME} DESC, articles DESC, mentions DESC, entity_key, type LIMIT $most
+        WITH keys AS (
+            SELECT DISTINCT entity_id, entity_key, type, name FROM entity_links
+            UNION SELECT entity_id, entity_key, type, name FROM entity_days WHERE entity_id IS NULL
+        ), ranks AS MATERIALIZED (
+            SELECT {ENTITY}, min({rank}) AS rank FROM keys WHERE {fitting} GROUP BY entity
+        ), days AS MATERIALIZED (FROM kept_days SEMI JOIN ranks USING (entity))
+        SELECT name, type, articles, mentions, first, last, entity_key, entity_id, entity
+        FROM {summed("days")} JOIN ranks USING (entity)
+        JOIN (SELECT entity, min(published) AS first, max(published) AS last FROM days GROUP BY ALL) USING (entity)
+        WHERE {of_types(selection, types, "true")} ORDER BY rank, {IS_NAME} DESC, {RANKING} LIMIT $most
         """,
         most=most,
         **parameters,

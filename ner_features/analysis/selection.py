@@ -21,6 +21,10 @@ from ner_features.text.folding import fold
 # Past its memory limit DuckDB works on disk, but each thread needs some memory of its own.
 LEAST_MEMORY, MEMORY_AN_ARTICLE, MOST_THREADS = 1_000_000_000, 2500, 4
 CHOICES_SHOWN = 30
+ENTITY = "coalesce(entity_id, type || ' ' || entity_key) AS entity"
+# The table of entities describes names. A date or an amount is described by its own rows.
+DESCRIPTION = ("name", "type", "entity_key")
+OWN_DESCRIPTION = ", ".join(f"min({column}) FILTER (entity_id IS NULL) AS {column}" for column in DESCRIPTION)
 Answer = TypeVar("Answer")
 
 
@@ -31,7 +35,7 @@ class Filters:
     sources: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
     sections: tuple[str, ...] = ()
-    once: bool = False  # keep only the earliest copy of each text
+    once: bool = False  # keep only the earliest article of each story
 
     def describe(self) -> list[str]:
         lists = {"source": self.sources, "topic": self.topics, "section": self.sections}
@@ -54,7 +58,10 @@ def period(text: str) -> tuple[date, date]:
 
 
 class Selection:
-    """A connection whose views kept_articles, kept_mentions, kept_days and kept_totals have the filters applied."""
+    """A connection whose views kept_articles, kept_mentions, kept_days and kept_totals have the filters applied.
+
+    In kept_mentions and kept_days, `entity` is the `entity_id`, or for a date or an amount its type and key.
+    """
 
     def __init__(self, dataset: Dataset, connection: duckdb.DuckDBPyConnection, filters: Filters) -> None:
         self.dataset, self.connection, self.filters = dataset, connection, filters
@@ -66,21 +73,23 @@ class Selection:
             self._among("source", "source_days", filters.sources),
         )
         others = self._all_of(
-            self._among("topic", "articles", filters.topics), self._among("section", "articles", filters.sections)
+            self._among("topic", "stored_articles", filters.topics),
+            self._among("section", "stored_articles", filters.sections),
         )
-        articles, mentions = f"FROM articles WHERE {daily}", f"FROM mentions WHERE {daily}"
-        days, totals = f"FROM entity_days WHERE {daily}", f"FROM source_days WHERE {daily}"
+        articles, mentions = f"FROM articles WHERE {daily}", f"SELECT *, {ENTITY} FROM mentions WHERE {daily}"
+        days, totals = f"SELECT *, {ENTITY} FROM entity_days WHERE {daily}", f"FROM source_days WHERE {daily}"
         if filters.topics or filters.sections or filters.once:
-            first_copy = "row_number() OVER (PARTITION BY text_hash ORDER BY published, article_id) = 1"
+            first_copy = (
+                "row_number() OVER (PARTITION BY story_id ORDER BY article_id <> story_id, published, article_id)"
+            )
             connection.execute(
                 f"CREATE TABLE kept AS SELECT article_id {articles} AND {others}"
-                + (f" QUALIFY {first_copy}" if filters.once else "")
+                + (f" QUALIFY {first_copy} = 1" if filters.once else "")
             )
-            articles, mentions = (f"{source} AND article_id IN (FROM kept)" for source in (articles, mentions))
             # An id is often a long URL; a number takes far less memory to group by.
-            numbered = f"""(SELECT kept.rowid AS article_id, entity_key, type, name, published, source
-                            FROM mentions JOIN kept USING (article_id) WHERE {daily})"""
+            numbered = f"(SELECT * REPLACE (kept.rowid AS article_id) FROM ({mentions}) JOIN kept USING (article_id))"
             days = f"FROM ({per_article(numbered)})"
+            articles, mentions = (f"{source} AND article_id IN (FROM kept)" for source in (articles, mentions))
             totals = "SELECT published, source, 1 AS articles FROM kept_articles"
         for name, query in {"articles": articles, "mentions": mentions, "days": days, "totals": totals}.items():
             connection.execute(f"CREATE VIEW kept_{name} AS {query}")
@@ -117,9 +126,22 @@ class Selection:
 def per_article(mentions: str) -> str:
     """Rows like those of entity_days, one for each entity in each article."""
     return f"""
-        SELECT article_id, entity_key, type, min(name) AS name, published, source, count(*) AS mentions, 1 AS articles
-        FROM {mentions} GROUP BY article_id, entity_key, type, published, source
+        SELECT article_id, entity, entity_id, published, source, count(*) AS mentions, 1 AS articles,
+               {OWN_DESCRIPTION}
+        FROM {mentions} GROUP BY article_id, entity, entity_id, published, source
     """
+
+
+def summed(days: str, *others: str) -> str:
+    """Rows like those of kept_days, summed for each entity and the `others`, with the entity's own DESCRIPTION."""
+    described = ", ".join(f"coalesce(entities.{column}, sums.{column}) AS {column}" for column in DESCRIPTION)
+    return f"""(
+        SELECT sums.* REPLACE ({described})
+        FROM (SELECT {"".join(f"{other}, " for other in others)} entity, entity_id, {OWN_DESCRIPTION},
+                     sum(articles)::BIGINT AS articles, sum(mentions)::BIGINT AS mentions
+              FROM {days} GROUP BY ALL) sums
+        LEFT JOIN entities USING (entity_id)
+    )"""
 
 
 def not_among(noun: str, value: str, known: list[str]) -> UserError:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ner_features.analysis.connection import Row
-from ner_features.analysis.queries import of_types
+from ner_features.analysis.queries import mentions_of
 from ner_features.analysis.selection import Selection
 
 REACH = 260  # a sentence is cut this many characters from the mention
@@ -20,7 +20,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     type: str
-    entity_key: str
+    entity_id: str | None = None
 
 
 class Sentence(NamedTuple):
@@ -42,29 +42,26 @@ def marked_pieces(text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, Mark 
     yield text[place:], None
 
 
-def sentences_of(
-    selection: Selection, key: str, types: Sequence[str] = (), most: int = 20, since: date | None = None
-) -> list[Sentence]:
+def sentences_of(selection: Selection, entity: Row, most: int = 20, since: date | None = None) -> list[Sentence]:
     """The latest sentences that name an entity, from the day `since` if one is given."""
     selection.connection.execute(
         f"""
         CREATE OR REPLACE TABLE picked AS
         SELECT article_id, field, sentence, published,
                min(start_char) AS start_char, arg_min(end_char, start_char) AS end_char
-        FROM kept_mentions WHERE entity_key = $key AND {of_types(selection, types, "true")}
-        {f"AND published >= '{since.isoformat()}'" if since else ""} GROUP BY ALL
+        FROM {mentions_of(selection, entity)}
+        {f"WHERE published >= '{since.isoformat()}'" if since else ""} GROUP BY ALL
         ORDER BY published DESC NULLS LAST, article_id, field DESC, sentence LIMIT $most
         """,
-        {"key": key, "most": most},
+        {"most": most},
     )
     return list(picked_sentences(selection))
 
 
 def latest_examples(selection: Selection, found: Row, most: int) -> list[Sentence]:
     """The latest sentences of a row from `find`. For a name in the news, its last day has enough."""
-    entity = selection, found["entity_key"], [found["type"]], most
-    sentences = sentences_of(*entity, since=found["last"])
-    return sentences if len(sentences) == most or found["last"] is None else sentences_of(*entity)
+    sentences = sentences_of(selection, found, most, since=found["last"])
+    return sentences if len(sentences) == most or found["last"] is None else sentences_of(selection, found, most)
 
 
 def picked_sentences(selection: Selection) -> Iterator[Sentence]:
@@ -80,13 +77,13 @@ def picked_sentences(selection: Selection) -> Iterator[Sentence]:
     result = selection.connection.execute(
         f"""
         WITH marks AS (
-            SELECT picked.rowid AS place, list((m.start_char, m.end_char, m.type, m.entity_key)) AS marks
+            SELECT picked.rowid AS place, list((m.start_char, m.end_char, m.type, m.entity_id)) AS marks
             FROM (FROM mentions WHERE {near}) m JOIN picked USING (article_id, field, sentence)
             WHERE m.end_char > picked.start_char - {REACH} AND m.start_char < picked.end_char + {REACH} GROUP BY ALL
         ), excerpts AS (
             SELECT picked.rowid AS place, picked.*, source, title, url, greatest(start_char - {REACH}, 0) AS shift,
                    substring(if(field = 'title', title, text), shift + 1, end_char + {REACH} + 1 - shift) AS excerpt
-            FROM (FROM articles WHERE {near}) JOIN picked USING (article_id)
+            FROM (FROM stored_articles WHERE {near}) JOIN picked USING (article_id)
         )
         FROM excerpts JOIN marks USING (place) ORDER BY place
         """
@@ -116,7 +113,7 @@ def _trimmed(batch: list[Row], language: str) -> Iterator[Sentence]:
         moved = shift + start - len(before)
         marks = [
             Mark(mark_start - moved, mark_end - moved, *entity)
-            for mark_start, mark_end, *entity in sorted(row.pop("marks"))
+            for mark_start, mark_end, *entity in sorted(row.pop("marks"), key=lambda mark: mark[0])
             if start <= mark_start - shift and mark_end - shift <= end
         ]
         yield Sentence(before + excerpt[start:end] + after, marks, row)

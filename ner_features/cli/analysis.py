@@ -17,8 +17,8 @@ GROUPINGS = click.Choice(["day", "week", "month", "year", "source", "topic", "se
 EVERY_ROW = 2**31 - 1
 SENTENCES_SHOWN = 3
 
-TOP = ["name", "type", "articles", "share", "mentions", "entity_key"]
-FOUND = ["name", "type", "articles", "mentions", "first", "last", "entity_key"]
+TOP = ["name", "type", "articles", "share", "mentions", "entity_key", "entity_id"]
+FOUND = ["name", "type", "articles", "mentions", "first", "last", "entity_key", "entity_id"]
 SPREAD = ["articles", "share", "mentions", "all_articles"]
 SENTENCES = ["published", "source", "text", "title", "url", "article_id", "field", "start_char", "end_char"]
 
@@ -36,7 +36,7 @@ def filter_options(command: Command) -> Command:
     @click.option("--source", multiple=True, metavar="NAME", help="Only this outlet. May be repeated.")
     @click.option("--topic", multiple=True, metavar="NAME", help="Only this topic. May be repeated.")
     @click.option("--section", multiple=True, metavar="NAME", help="Only this section. May be repeated.")
-    @click.option("--once", is_flag=True, help="Count the copies of a wire story once.")
+    @click.option("--once", is_flag=True, help="Count the copies and near-copies of a story once.")
     @wraps(command)
     def filtered(during: str | None, since: str | None, until: str | None, **options: Any) -> None:
         from ner_features.analysis.selection import Filters, period
@@ -80,8 +80,8 @@ def top(
     from ner_features.analysis.selection import ask
 
     def question(selection: "Selection") -> list["Row"]:
-        key = None if companion is None else _best(search.find(selection, companion, most=1), companion)
-        return queries.top(selection, types, rows or EVERY_ROW, by, key)
+        entity = None if companion is None else _best(search.find(selection, companion, most=1), companion)
+        return queries.top(selection, types, rows or EVERY_ROW, by, entity)
 
     print_rows([by, *TOP] if by else TOP, ask(dataset, filters, question), form)
 
@@ -92,7 +92,7 @@ def top(
 @type_option
 @click.option("--by", type=GROUPINGS, help="Count the best match's articles in each of these.")
 @click.option("--sentences", is_flag=True, help="List the best match's sentences, the latest first.")
-@click.option("--key", "is_key", is_flag=True, help="NAME is an entity_key, to be matched exactly.")
+@click.option("--key", "is_key", is_flag=True, help="NAME is an entity_key or entity_id, to be matched exactly.")
 @rows_option
 @format_options
 @filter_options
@@ -123,12 +123,14 @@ def find(
     def question(selection: "Selection") -> tuple[list["Row"], list[Any]]:
         found = search.find(selection, typed, types, most, is_key)
         if by:
-            return queries.spread(selection, _best(found, typed), by, types), []
+            return queries.spread(selection, _best(found, typed), by), []
         if sentences:
-            return [], sentences_of(selection, _best(found, typed), types, most)
-        if found and not form:
-            return found, latest_examples(selection, found[0], SENTENCES_SHOWN)
-        return found, []
+            return [], sentences_of(selection, _best(found, typed), most)
+        examples = latest_examples(selection, found[0], SENTENCES_SHOWN) if found and not form else []
+        joins = queries.joins_of(selection, found)
+        return [
+            {name: row[name] for name in FOUND} | {"joined": joins.get(row["entity_id"])} for row in found
+        ], examples
 
     table, examples = ask(dataset, filters, question)
     if sentences and form:
@@ -136,7 +138,9 @@ def find(
         print_rows(SENTENCES, [{column: row[column] for column in SENTENCES} for row in about], form)
         return
     if table or form:
-        print_rows([by, *SPREAD] if by else FOUND, table, form)
+        print_rows([by, *SPREAD] if by else [*FOUND, "joined"] if form else FOUND, table, form)
+    if not (by or form):
+        terminal.print_joins(table)
     terminal.print_sentences(examples)
     if not table and not examples:
         raise _nothing_fits(typed)
@@ -162,17 +166,17 @@ def print_rows(columns: Sequence[str], rows: Sequence["Row"], form: str | None) 
     if form:
         click.echo((export.as_json(rows) if form == "json" else export.as_csv(columns, rows)).encode(), nl=False)
     elif rows:
-        terminal.print_table(columns, rows)
+        terminal.print_table([column for column in columns if column != "entity_id"], rows)
     else:
         click.echo("No names in the chosen articles.")
 
 
-def _best(found: list["Row"], typed: str) -> str:
-    """The key of the best match, which is named on standard error."""
+def _best(found: list["Row"], typed: str) -> "Row":
+    """The best match, which is named on standard error."""
     if not found:
         raise _nothing_fits(typed)
     click.echo(f"Best match: {found[0]['name']!r} (key {found[0]['entity_key']!r})", err=True)
-    return str(found[0]["entity_key"])
+    return found[0]
 
 
 def _nothing_fits(typed: str) -> NothingFound:

@@ -18,6 +18,7 @@ master_option = click.option(
 @click.option("--model", metavar="MODEL", help="A language code or a model folder.  [default: as before, else el]")
 @click.option("--gazetteer", metavar="FILE", help="Your own list of names, or `none`.  [default: as before]")
 @click.option("--topics", metavar="MODEL", help="A topic model, or `none`.  [default: as before]")
+@click.option("--entities", metavar="FILE", help="Names to join or keep apart, or `none`.  [default: as before]")
 @click.option("--config", metavar="FILE", help="Settings, as in conf/tag.yaml.  [default: as before]")
 @any_language_option
 @click.option("--retag", is_flag=True, help="Tag the stored articles again. Needs no INPUT.")
@@ -31,6 +32,7 @@ def tag(
     model: str | None,
     gazetteer: str | None,
     topics: str | None,
+    entities: str | None,
     config: str | None,
     any_language: bool | None,
     retag: bool,
@@ -42,7 +44,7 @@ def tag(
     """Tag new and changed articles into a data set.
 
     Each INPUT is a file or a folder of articles. Run it again, as often as you like, to take in what has arrived.
-    With no INPUT, it only upgrades a data set of an earlier release, or does what --retag or --repair asks.
+    With no INPUT, it only upgrades a data set of an earlier release, or does what an option asks.
     """
     if watch and not inputs:
         raise click.UsageError("Give at least one INPUT: a file or a folder of articles.")
@@ -63,7 +65,7 @@ def tag(
     from ner_features.spark.runner import SparkRunner
 
     settings = load_settings(config, TagSettings) if config else None
-    choice = Choice(model, gazetteer, topics, any_language, retag, allow_mixed, repair)
+    choice = Choice(model, gazetteer, topics, any_language, retag, allow_mixed, repair, entities)
     with summary.progress() as progress, SparkRunner("tag", master, progress) as runner:
         if stop is None:
             run = pipeline.tag(inputs, output, runner, choice, settings)

@@ -41,14 +41,14 @@ def show(
     from ner_features.tagger.articles import article_table
 
     tagger = load(model, gazetteer)
-    tagged = tagger.tag_articles(article_table(content, published), any_language)
+    tagged = tagger.tag_articles(tagger.with_page_text(article_table(content, published)), any_language)
     mentions = tagged.mentions.select(COLUMNS + OFFSETS).to_pylist()
     for mention in mentions:
         mention["confidence"] = round(mention["confidence"], 4)
     if form in ("csv", "json"):
         print_rows(COLUMNS + OFFSETS, mentions, form)
     else:
-        marks = [Mark(row["start_char"], row["end_char"], row["type"], row["entity_key"]) for row in mentions]
+        marks = [Mark(row["start_char"], row["end_char"], row["type"]) for row in mentions]
         terminal.console().print(terminal.marked(marked_pieces(content.rstrip(), marks)), soft_wrap=True)
         if form and mentions:
             click.echo()

@@ -12,7 +12,8 @@ import pyarrow as pa
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from ner_features.dataset import TABLES, sums
+from ner_features.archive.counting import leaders
+from ner_features.dataset import TABLES
 from ner_features.dataset.manifest import FORMAT_VERSION
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ner_features.spark import runner
 
 LINE_SECONDS = 10
+MOST_LAYOUTS = 20
 HEADINGS = {"PERSON": "People", "ORG": "Organisations", "GPE": "Countries, cities", "LOC": "Other places"}
 LOST = "each is taken again when its input is read"
 UNFINISHED = "A run has not finished publishing, so some rows may be absent. If none is running, run `tag` again."
@@ -80,6 +82,8 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
     }
     tagging = {
         "Articles": some(added="new", corrected="corrected", withdrawn="withdrawn", retagged="tagged again"),
+        "Page text": some(with_page_text="with stretches left untagged", redone="redone for a newly learned passage"),
+        "Entities": "joined and parted as your file says" if counts["relinked"] else "",
         "Upgraded": f"to format version {FORMAT_VERSION}" if counts["upgraded"] else "",
         "Lost": f"{_some(counts['lost'], 'article')} in damaged files; {LOST}" if counts["lost"] else "",
         "Found": f"{_some(counts[f'{unit}s'], unit)} in {_some(counts['words'], 'word')}",
@@ -90,14 +94,17 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
         ),
     }
     _rows(reading | tagging if counts["files_read"] or counts["records_read"] else tagging)
-    if run.outcome.gains and (top := sums.leaders(pa.concat_tables(run.outcome.gains), 5)):
-        click.echo()
+    if run.outcome.leaders and (top := leaders(pa.concat_tables(run.outcome.leaders.values()), "articles", 5)):
+        click.echo("\nIn most of these articles:")
         _rows(
             {
-                heading: ", ".join(f"{row['name']} {row['occurrences']:,}" for row in top if row["type"] == kind)
+                heading: ", ".join(
+                    f"{row['name']} {row['articles']:,}" for row in top.to_pylist() if row["type"] == kind
+                )
                 for kind, heading in HEADINGS.items()
             }
         )
+    _layouts("Columns met for the first time", run.new_layouts)
     _problems("Rejected", run.examples["rejects"], counts["rejected"], "rejects")
     _problems("Set aside", run.examples["set_aside"], counts["set_aside"], "skipped")
     _problems("Skipped", run.examples["skipped"], counts["files_skipped"], "skipped")
@@ -127,6 +134,7 @@ def print_status(facts: dict[str, Any]) -> None:
         {
             "Articles": f"{facts['articles']:,} from {_some(facts['sources'], 'source')}{dates}",
             "Found": f"{_some(facts['mentions'], 'mention')} in {_some(facts['words'], 'word')}",
+            "Page text": f"left out of {_some(facts['with_page_text'], 'article')}" if facts["with_page_text"] else "",
             "Other language": _some(facts["other_language"], "article") if facts["other_language"] else "",
             "Input files": f"{facts['input_files']:,}",
             "Model": f"{facts['model_id']} ({facts['language']})",
@@ -146,9 +154,16 @@ def print_status(facts: dict[str, Any]) -> None:
     if facts["changes"]:
         click.echo("\nLatest changes:")
         _lines(f"{row['article_id']}: {row['change']} by {row['new_file']} ({row['rule']})" for row in facts["changes"])
+    _layouts("How columns were read", facts["layouts"])
     _problems("Rejected", facts["rejects"], facts["rejected"], "rejects")
     _problems("Set aside", facts["set_aside"], facts["records_set_aside"], "skipped")
     _problems("Skipped", facts["skipped"], facts["files_skipped"], "skipped")
+
+
+def _layouts(heading: str, lines: list[str]) -> None:
+    if lines:
+        click.echo(f"\n{heading}:")
+        _lines(lines[:MOST_LAYOUTS])
 
 
 def _problems(heading: str, rows: list[dict[str, Any]], total: int, table: str) -> None:

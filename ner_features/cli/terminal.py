@@ -10,8 +10,8 @@ from rich.text import Text
 
 from ner_features.analysis.connection import Row
 from ner_features.analysis.export import printable
-from ner_features.analysis.kinds import group_of
 from ner_features.analysis.sentences import Mark, Sentence
+from ner_features.entity_types import group_of
 
 COLOURS = {"people": "blue", "organisations": "yellow", "places": "green", "dates": "magenta", "others": "cyan"}
 UNWRAPPED = 100_000  # the width of a file or pipe
@@ -45,6 +45,13 @@ def marked(pieces: Iterable[tuple[str, Mark | None]]) -> Text:
                 f" {printable(mark.type)}]", "dim"
             )
     return text
+
+
+def print_joins(entities: Sequence[Row]) -> None:
+    screen = console()
+    for entity in entities:
+        if entity["joined"]:
+            screen.print(Text(f"\n{_cell('', entity['name'])} also counts: {_cell('', entity['joined'])}"))
 
 
 def print_sentences(sentences: Iterable[Sentence]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from ner_features.corpus.checking import Checker, Row
+from ner_features.corpus.checking import CheckedRow, Checker
 from ner_features.corpus.decoding import UNDECODABLE
 from ner_features.corpus.layouts import ColumnLayout, LayoutsMet
 from ner_features.corpus.records import (
@@ -69,9 +69,9 @@ class BatchBuilder:
     def __init__(self, uri: str, settings: InputSettings) -> None:
         self.uri = uri
         self.checker = Checker(uri, settings)
-        self.rows: list[Row] = []
+        self.rows: list[CheckedRow] = []
         self.refusals: list[Refusal] = []
-        self.skipped: list[Row] = []
+        self.skipped: list[CheckedRow] = []
         self.layouts = LayoutsMet()
         self.day_orders: dict[str, bool] = {}
         self.items = 0
@@ -109,7 +109,7 @@ class BatchBuilder:
             self.day_orders,
         )
 
-    def _checked(self, record: Record) -> Row | Refusal | SetAside:
+    def _checked(self, record: Record) -> CheckedRow | Refusal | SetAside:
         position = str(record["position"])[:MESSAGE_CHARS]
         try:
             row = self.checker.row(record, position)
@@ -128,7 +128,7 @@ class BatchBuilder:
         if "layout" in record:
             self.layouts.add(record["layout"], order and order.phrase)
 
-    def _is_storable(self, row: Row) -> bool:
+    def _is_storable(self, row: CheckedRow) -> bool:
         """Refuses the row if it is not."""
         try:
             as_table([row], RECORDS)
@@ -148,7 +148,7 @@ def _message(text: str) -> str:
     return printable(text[:MESSAGE_CHARS])
 
 
-def as_table(rows: list[Row], schema: pa.Schema) -> pa.Table:
+def as_table(rows: list[CheckedRow], schema: pa.Schema) -> pa.Table:
     """One conversion for all columns, since its fixed cost is most of what a one-article file takes."""
     if not rows:
         return pa.Table.from_batches([], schema)

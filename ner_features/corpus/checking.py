@@ -15,7 +15,7 @@ from ner_features.urls import host_of, is_url
 # The most characters in each label. Every mention repeats its article's id and source.
 LABEL_CHARS = {"id": 2000, "guid": 2000, "url": 4000, "source": 500, "section": 2000}
 
-Row = tuple[Any, ...]
+CheckedRow = tuple[Any, ...]
 
 
 class Checker:
@@ -28,7 +28,7 @@ class Checker:
         self.chars = 0
         self.unreadable_dates = 0
 
-    def row(self, record: Record, position: str) -> Row | Refusal | SetAside:
+    def row(self, record: Record, position: str) -> CheckedRow | Refusal | SetAside:
         if code := publication.http_error(record):
             return SetAside(position, f"a capture with the error status {code}")
         if "post_type" in record and (kind := publication.wordpress_furniture(record)):

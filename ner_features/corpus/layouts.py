@@ -33,6 +33,11 @@ class ColumnLayout:
         names = sorted({column.translate(WITHOUT_DIGITS) for column in self.columns})
         return xxhash.xxh64_hexdigest(json.dumps([names, self.fields]).encode())
 
+    def describe(self) -> str:
+        fields = ", ".join(field if field == column else f"{field} from {column!r}" for field, column in self.fields)
+        unused = f"; unused long columns: {', '.join(map(repr, self.unused))}" if self.unused else ""
+        return fields + unused + (f"; dates: {self.day_order}" if self.day_order else "")
+
 
 def short_name(column: str) -> str:
     return printable(column[:NAME_CHARS])

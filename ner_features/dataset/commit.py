@@ -1,6 +1,6 @@
 """One change to a data set, gathered step by step and then published whole."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ner_features.dataset import journal
 from ner_features.dataset.locks import Check
-from ner_features.dataset.manifest import FORMAT_VERSION, Manifest
+from ner_features.dataset.manifest import FORMAT_VERSION, Manifest, Part, Period
 from ner_features.dataset.staging import Staging, new_name, published
 from ner_features.dataset.tables import SCHEMAS, TABLES
 
@@ -33,6 +33,13 @@ class Commit:
 
     def remove(self, name: str, tables: Iterable[str]) -> None:
         self.removed += [published(name, table) for table in tables]
+
+    def swap(self, before: Iterable[Part | Period], after: Iterable[Part | Period], tables: Sequence[str]) -> None:
+        old, new = {one.name for one in before}, {one.name for one in after}
+        for name in sorted(old - new):
+            self.remove(name, reversed(tables))
+        for name in sorted(new - old):
+            self.add(name, tables)
 
     def put(self, name: str, content: bytes) -> None:
         staged = self.staging.file(new_name(), "bytes")

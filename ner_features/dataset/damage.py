@@ -8,12 +8,12 @@ import pyarrow.parquet as pq
 
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.manifest import FORMAT_VERSION, Manifest
-from ner_features.dataset.parts import PART_TABLES
 from ner_features.dataset.staging import new_name, published
-from ner_features.dataset.tables import MODELS_FOLDER, SCHEMAS, STATE
+from ner_features.dataset.tables import INDEX_FOLDER, MODELS_FOLDER, SCHEMAS, STATE
 from ner_features.errors import Damaged
 
 DAMAGED_FOLDER = f"{STATE}/damaged"
+FORMAT_1_PART_TABLES = ("articles", "mentions", INDEX_FOLDER)
 
 
 def files_present(folder: Folder) -> dict[str, int]:
@@ -32,7 +32,7 @@ def find_damage(folder: Folder, manifest: Manifest) -> dict[str, str]:
     present = files_present(folder)
     listed = manifest.files
     if manifest.format_version < FORMAT_VERSION:  # it lists its parts alone, and no sizes
-        listed = {published(part.name, table): 0 for part in manifest.parts for table in PART_TABLES} | present
+        listed = {published(part.name, table): 0 for part in manifest.parts for table in FORMAT_1_PART_TABLES} | present
     problems = {name: "is missing" for name in listed if name not in present}
     for name, size in present.items():
         if name not in listed:

@@ -20,6 +20,7 @@ from ner_features.dataset.tables import (
     INDEX_FOLDER,
     LEDGER_FOLDER,
     MODELS_FOLDER,
+    PAGE_TEXT_FOLDER,
     STATE,
 )
 from ner_features.dataset.writing import require_ours
@@ -28,7 +29,7 @@ from ner_features.errors import UserError
 MANIFEST = "manifest.json"
 DRAFT = f"{STATE}/draft"
 KEPT = ("tokens", "articles", "rejects", "skipped", "changes")
-KEPT_STATE = (INDEX_FOLDER, HISTORY_FOLDER, LEDGER_FOLDER, EMBARGO_FOLDER, MODELS_FOLDER)
+KEPT_STATE = (INDEX_FOLDER, HISTORY_FOLDER, LEDGER_FOLDER, EMBARGO_FOLDER, PAGE_TEXT_FOLDER, MODELS_FOLDER)
 
 
 class FeatureManifest(Settings):

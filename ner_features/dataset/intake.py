@@ -1,21 +1,18 @@
-"""What a task does with the articles that it has tagged: parts, fingerprints, tallies and rejects, all staged."""
+"""What a task does with the articles that it has tagged: parts, fingerprints and rejects, all staged."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ner_features.dataset import days
+from ner_features.dataset.lessons import Lessons
 from ner_features.dataset.manifest import Part
 from ner_features.dataset.parts import PartWriter
 from ner_features.dataset.staging import Staging, new_name
 from ner_features.dataset.tables import (
     ARRIVALS,
     EMBARGO_FOLDER,
-    FINGERPRINTS,
     INDEX_FOLDER,
-    MENTIONS,
     REJECTS,
     SCHEMAS,
     SKIPPED,
@@ -25,7 +22,6 @@ from ner_features.dataset.tables import (
 
 LOGS = ("arrivals", "rejects", "skipped", EMBARGO_FOLDER)
 LOG_BYTES = 16 << 20
-MOST_INHERITED_BYTES = 1 << 28  # an Arrow array of strings holds 2 GB, and several batches are joined
 
 
 @dataclass
@@ -33,20 +29,11 @@ class Staged:
     """What a task hands back to the driver: names and counts, never rows."""
 
     parts: list[Part] = field(default_factory=list)
-    tallies: list[days.TallyFile] = field(default_factory=list)
     files: dict[str, list[str]] = field(default_factory=lambda: {table: [] for table in LOGS})
     counts: Counter[str] = field(default_factory=Counter)
     incomplete: set[str] = field(default_factory=set)  # input files of which something was refused or skipped
     unreadable: set[str] = field(default_factory=set)  # input files to try again whether or not they change
-
-
-def mentions_of(articles: pa.Table, found: pa.Table) -> pa.Table:
-    """MENTIONS from the tagger's FOUND."""
-    for name in ("article_id", "source"):
-        if (pc.sum(pc.binary_length(articles[name]).take(found["row"])).as_py() or 0) > MOST_INHERITED_BYTES:
-            raise ValueError(f"{len(found):,} mentions are too many to repeat so long a value of {name}")
-    inherited = ["article_id", "revision", "published", "source", "text_hash"]
-    return conform(MENTIONS, found, **{name: articles[name].take(found["row"]) for name in inherited})
+    lessons: Lessons = field(default_factory=Lessons)
 
 
 class Intake:
@@ -57,20 +44,17 @@ class Intake:
         self.staging = staging
         self.part_bytes = part_bytes
         self.staged = Staged()
-        self.tally = days.Tally(staging)
         self.revisions: set[int] = set()  # of the articles stored so far
         self.writer: PartWriter | None = None
         self.waiting: dict[str, list[pa.Table]] = {table: [] for table in self.staged.files}
         self.waiting_bytes: Counter[str] = Counter()
 
-    def store(self, articles: pa.Table, mentions: pa.Table, fingerprints: pa.Table) -> str:
-        """Write tagged articles with all their mentions, and give the name of the part that holds them."""
+    def store(self, rows: dict[str, pa.Table]) -> str:
+        """Write some articles' rows in each of PART_TABLES, and give the name of the part that holds them."""
         writer = self.writer = self.writer or PartWriter(self.staging)
-        writer.write("articles", articles)
-        writer.write("mentions", mentions)
-        writer.write(INDEX_FOLDER, fingerprints.select(FINGERPRINTS.names))
-        self.revisions.update(fingerprints["revision"].to_pylist())
-        self.tally.add(articles, mentions)
+        for table, content in rows.items():
+            writer.write(table, content)
+        self.revisions.update(rows[INDEX_FOLDER]["revision"].to_pylist())
         if writer.counts["size"] >= self.part_bytes * 3 // 2:
             self._close_part()
         return writer.name
@@ -98,7 +82,6 @@ class Intake:
         self._close_part()
         for table in self.waiting:
             self._flush(table)
-        self.staged.tallies = self.tally.close()
         return self.staged
 
     def _attributed(self, schema: pa.Schema, inbox_file: str, rows: pa.Table) -> pa.Table:

@@ -19,24 +19,42 @@ class Setup(Settings):
     gazetteer_id: str | None = None
     topics_id: str | None = None
     any_language: bool = False
+    tag_page_text: bool = False
 
 
 class Part(Settings):
-    """Some articles, their mentions and their fingerprints: three files of one name, never changed."""
+    """Some articles and all their rows: a file of this name in each of PART_TABLES, never changed."""
 
     name: str
-    articles: int
-    mentions: int
-    words: int
-    other_language: int
-    size: int  # bytes of articles, uncompressed
+    articles: int = 0
+    mentions: int = 0
+    words: int = 0
+    other_language: int = 0
+    with_page_text: int = 0
+    size: int = 0  # bytes of articles, uncompressed
+    months: tuple[tuple[int, int], ...] = ()  # each with its number of articles
 
 
-class DayRange(Settings):
-    """The daily counts from `first_day` up to the next range: three files of one name, never changed."""
+class Period(Settings):
+    """The archive's facts for some months: a file of this name in each of PERIOD_TABLES, never changed."""
 
     name: str
-    first_day: int
+    first_month: int
+    end_month: int
+    names: int  # rows of NAMES
+
+    @property
+    def months(self) -> range:
+        return range(self.first_month, self.end_month)
+
+
+class Ruling(Settings):
+    """A user's decision: this key, and all that would have got `own_id`, is this entity."""
+
+    entity_key: str
+    own_id: str | None
+    entity_id: str
+    entity_type: str
 
 
 class Manifest(Settings):
@@ -46,7 +64,11 @@ class Manifest(Settings):
     mixed: bool = False  # some articles were tagged with an earlier setup
     settings: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
     parts: tuple[Part, ...] = ()
-    day_ranges: tuple[DayRange, ...] = ()
+    periods: tuple[Period, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+    linking_id: str = ""  # a hash of the rules and rulings that the periods were linked by
+    layouts: dict[str, str] = {}  # noqa: RUF012 (how each layout of columns was first read, the latest last)
+    day_orders: dict[str, bool] = {}  # noqa: RUF012 (for each outlet that has shown it, whether the day comes first)
     files: dict[str, int] = {}  # noqa: RUF012 (every file of the data set, and its size)
     # The journal: the steps that lead to this state from the one before.
     remove: tuple[str, ...] = ()
@@ -61,6 +83,7 @@ def parse_manifest(content: bytes, place: str, kind: type[S]) -> S:
                 f"{place}: its folder has format version {version}, and this ner-features reads up to "
                 f"{FORMAT_VERSION}. Install the release that wrote it."
             )
+        fields.pop("day_ranges", None)  # of format 1, whose daily counts an upgrade makes anew
         return kind.model_validate(fields)
     except (orjson.JSONDecodeError, KeyError, TypeError, ValidationError) as error:
         raise UserError(f"{place}: this manifest is damaged. Restore it from a backup.") from error

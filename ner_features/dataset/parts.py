@@ -9,55 +9,64 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features.dataset import days
 from ner_features.dataset.fingerprints import hashes_of, revision_text
 from ner_features.dataset.manifest import Part
 from ner_features.dataset.staging import Staging, new_name, published
-from ner_features.dataset.tables import ARTICLES, FINGERPRINTS, INDEX_FOLDER, MENTIONS, concat, conform
+from ner_features.dataset.tables import INDEX_FOLDER, OUTLINES_FOLDER, PART_TABLES, SCHEMAS, concat, conform
 
-PART_TABLES = {"articles": ARTICLES, "mentions": MENTIONS, INDEX_FOLDER: FINGERPRINTS}
+# The other tables of a part are small, and are held until they can be sorted by month.
 GROUP_BYTES = {"articles": 4 << 20, "mentions": 8 << 20, INDEX_FOLDER: 1 << 20}
+GROUPS_BY_MONTH = 16  # a task that reads one period can skip only whole row groups
+FEWEST_GROUP_ROWS = 500
 
 
 class PartWriter:
-    """Streams one part's three files into staging."""
+    """Streams one part's files into staging."""
 
     def __init__(self, staging: Staging) -> None:
         self.name = new_name()
         self.counts: Counter[str] = Counter()
+        self.months: Counter[int] = Counter()
         self.files = ExitStack()
         self.writers = {
-            table: self.files.enter_context(staging.folder.writer(staging.file(self.name, table), schema))
-            for table, schema in PART_TABLES.items()
+            table: self.files.enter_context(staging.folder.writer(staging.file(self.name, table), SCHEMAS[table]))
+            for table in PART_TABLES
         }
         self.waiting: dict[str, list[pa.Table]] = {table: [] for table in PART_TABLES}
 
     def write(self, table: str, rows: pa.Table) -> None:
-        if table == "articles":
-            self.counts.update(counts_of(rows), size=rows.nbytes)
-        elif table == "mentions":
-            self.counts["mentions"] += len(rows)
+        self.counts.update(counts_of(table, rows))
+        if table == OUTLINES_FOLDER:
+            self.months.update(rows["month"].to_pylist())
         self.waiting[table].append(rows)
-        if sum(waiting.nbytes for waiting in self.waiting[table]) >= GROUP_BYTES[table]:
+        if table in GROUP_BYTES and sum(waiting.nbytes for waiting in self.waiting[table]) >= GROUP_BYTES[table]:
             self._flush(table)
 
     def close(self) -> Part:
         for table in PART_TABLES:
             self._flush(table)
         self.files.close()
-        return Part(name=self.name, **{count: self.counts[count] for count in Part.model_fields if count != "name"})
+        return Part(name=self.name, months=tuple(sorted(self.months.items())), **self.counts)
 
     def _flush(self, table: str) -> None:
-        if rows := concat(PART_TABLES[table], self.waiting[table]):
+        rows = concat(SCHEMAS[table], self.waiting[table])
+        if rows and table in GROUP_BYTES:
             self.writers[table].write_table(rows)
+        elif rows:
+            self.writers[table].write_table(rows.sort_by("month"), max(len(rows) // GROUPS_BY_MONTH, FEWEST_GROUP_ROWS))
         self.waiting[table] = []
 
 
-def counts_of(articles: pa.Table) -> dict[str, int]:
+def counts_of(table: str, rows: pa.Table) -> dict[str, int]:
+    """What these rows add to the counts of a `Part`."""
+    if table != "articles":
+        return {"mentions": len(rows)} if table == "mentions" else {}
     return {
-        "articles": len(articles),
-        "words": pc.sum(articles["word_count"]).as_py() or 0,
-        "other_language": pc.sum(pc.invert(articles["in_language"])).as_py() or 0,
+        "articles": len(rows),
+        "words": pc.sum(rows["word_count"]).as_py() or 0,
+        "other_language": pc.sum(pc.invert(rows["in_language"])).as_py() or 0,
+        "with_page_text": pc.sum(pc.greater(pc.list_value_length(rows["untagged"]), 0)).as_py() or 0,
+        "size": rows.nbytes,
     }
 
 
@@ -91,51 +100,46 @@ class EditedPart:
 @dataclass
 class Rewritten:
     part: Part | None
-    tallies: list[days.TallyFile]
+    dropped_months: set[int]
     unstaged: Counter[str]  # counts of rows that were staged in this run and are now left out
 
 
 def rewrite(staging: Staging, sources: list[EditedPart]) -> Rewritten:
     """Make one part of `sources`, edited."""
-    writer = PartWriter(staging)
-    subtracted = days.Tally(staging, sign=-1)
-    unstaged: Counter[str] = Counter()
+    writer, result = PartWriter(staging), Rewritten(None, set(), Counter())
     for source in sources:
-        dropped: dict[str, list[pa.Table]] = {table: [] for table in PART_TABLES}
         for table in PART_TABLES:
-            for kept, left_out in _edited(staging, source, table):
+            for kept, dropped in _edited(staging, source, table):
                 writer.write(table, kept)
-                dropped[table].append(left_out.drop_columns(["text"]) if table == "articles" else left_out)
-        if source.edit.drop:
-            articles, mentions = pa.concat_tables(dropped["articles"]), concat(MENTIONS, dropped["mentions"])
-            subtracted.add(articles, mentions)
-            if source.staged:
-                unstaged.update(counts_of(articles), mentions=len(mentions))
+                if table == OUTLINES_FOLDER:
+                    result.dropped_months.update(dropped["month"].to_pylist())
+                if source.staged:
+                    result.unstaged.update(counts_of(table, dropped))
     part = writer.close()
-    return Rewritten(part if part.articles else None, subtracted.close(), unstaged)
+    result.part = part if part.articles else None
+    return result
 
 
 def _edited(staging: Staging, source: EditedPart, table: str) -> Iterator[tuple[pa.Table, pa.Table]]:
     """A part's file as pairs of rows kept and rows dropped."""
-    spell: Callable[[int], int | str] = int if table == INDEX_FOLDER else revision_text
-    kind = PART_TABLES[table].field("revision").type
+    schema = SCHEMAS[table]
+    kind = schema.field("revision").type
+    spell: Callable[[int], int | str] = revision_text if kind == pa.string() else int
     drop = pa.array(map(spell, source.edit.drop), kind)
     renamed = pa.array(map(spell, source.edit.rename), kind)
     new_ids = source.edit.rename.values()
-    new_values = {
-        "article_id": pa.array([one.article_id for one in new_ids], pa.string()),
-        "article": pa.array([one.article for one in new_ids], pa.uint64()),
-        "name": hashes_of(one.article_id.encode() for one in new_ids),
-    }
-    columns = list(new_values) if table == INDEX_FOLDER else ["article_id"]
+    new_values = {"article_id": pa.array([one.article_id for one in new_ids], pa.string())}
+    if table == INDEX_FOLDER:
+        new_values["article"] = pa.array([one.article for one in new_ids], pa.uint64())
+        new_values["name"] = hashes_of(one.article_id.encode() for one in new_ids)
     for rows in staging.folder.row_groups(source.file(staging, table)):
-        if renamed:
+        if renamed and "article_id" in schema.names:
             places = pc.index_in(rows["revision"], renamed)
-            changed = {name: pc.coalesce(new_values[name].take(places), rows[name]) for name in columns}
-            rows = conform(rows.schema, rows, **changed)
+            changed = {name: pc.coalesce(values.take(places), rows[name]) for name, values in new_values.items()}
+            rows = conform(schema, rows, **changed)
         is_dropped = pc.is_in(rows["revision"], drop)
-        left_out = rows.filter(is_dropped)
-        yield rows.filter(pc.invert(is_dropped)) if left_out else rows, left_out
+        dropped = rows.filter(is_dropped)
+        yield rows.filter(pc.invert(is_dropped)) if dropped else rows, dropped
 
 
 def plan_rewrites(sources: list[EditedPart], part_bytes: int, most_small: int) -> list[list[EditedPart]]:

@@ -37,6 +37,11 @@ class Staging:
         """Never `*.parquet`: no reader's pattern may match a file that is half written."""
         return f"{self.subfolder}/{name}.{table.rpartition('/')[2]}"
 
+    def find(self, name: str, table: str) -> str:
+        """The file of a part or period, whether this commit has staged it or an earlier one published it."""
+        staged = self.file(name, table)
+        return staged if self.folder.exists(staged) else published(name, table)
+
     def step(self, name: str, table: str) -> tuple[str, str]:
         return self.file(name, table), published(name, table)
 

@@ -24,7 +24,7 @@ def status_of(location: str, most: int = 10) -> dict[str, Any]:
 def describe(dataset: Dataset, most: int = 10) -> dict[str, Any]:
     """Totals, and the `most` latest runs, changes, rejects, records set aside and skipped files."""
     manifest = dataset.manifest
-    totals: Counter[str] = Counter(articles=0, mentions=0, words=0, other_language=0)
+    totals: Counter[str] = Counter(articles=0, mentions=0, words=0, other_language=0, with_page_text=0)
     for part in manifest.parts:
         totals.update(part.model_dump(include=set(totals)))
     days = dataset.read("source_days", ["published", "source"])
@@ -41,6 +41,7 @@ def describe(dataset: Dataset, most: int = 10) -> dict[str, Any]:
         "first_day": span["min"],
         "last_day": span["max"],
         "input_files": len(dataset.read(LEDGER_FOLDER, ["size"])),
+        "layouts": list(reversed(manifest.layouts.values()))[:most],
         "rejected": lists["rejects"].total,
         "files_skipped": lists["skipped"].total,
         "records_set_aside": lists["set_aside"].total,

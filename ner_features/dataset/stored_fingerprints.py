@@ -4,7 +4,7 @@ Format 1 knew a record by the hash of its id, URL or content (`family`), of its 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -21,12 +21,14 @@ QUALIFIER = re.compile(r"(~[0-9a-f]{8})+\Z")
 KEPT_FROM_FORMAT_1 = ("guid", "version", "updated", "file_size", "file_time")
 
 
-def with_fingerprints(folder: Folder, part: str) -> Iterator[tuple[pa.Table, pa.Table]]:
+def with_fingerprints(
+    folder: Folder, part: str, file_of: Callable[[str, str], str] = published
+) -> Iterator[tuple[pa.Table, pa.Table]]:
     """Each row group of a part's articles, with its FINGERPRINTS."""
-    name = published(part, INDEX_FOLDER)
+    name = file_of(part, INDEX_FOLDER)
     index = folder.read_table(name) if folder.exists(name) else None  # in the order of the articles
     first = 0
-    for articles in folder.row_groups(published(part, "articles")):
+    for articles in folder.row_groups(file_of(part, "articles")):
         stored = None if index is None else index.slice(first, len(articles))
         first += len(articles)
         if stored is None:

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ner_features.schemas import FOUND, GIVEN_TOKENS, RECORDS, REFUSALS
+from ner_features.schemas import FOUND, GIVEN_TOKENS, RECORDS, REFUSALS, STRETCHES
 
 STATE = "_ner_features"
 FEATURES_MARK = f"{STATE}/features"  # a folder that has it is a feature table
@@ -28,6 +28,7 @@ ARTICLES = pa.schema(
         ("given_tokens", GIVEN_TOKENS),
         ("input_file", pa.string()),
         ("model_id", pa.string()),
+        ("untagged", STRETCHES),
     ]
 )
 
@@ -44,8 +45,29 @@ ENTITY_DAYS = pa.schema(
         *map(MENTIONS.field, ["entity_key", "type", "name", "published", "source"]),
         ("mentions", pa.int64()),
         ("articles", pa.int64()),
+        ("entity_id", pa.string()),
     ]
 )
+
+ENTITIES = pa.schema(
+    [
+        *((name, pa.string()) for name in ("entity_id", "name", "type", "gazetteer_id", "wikidata_id")),
+        ("latitude", pa.float64()),
+        ("longitude", pa.float64()),
+        ("entity_key", pa.string()),
+    ]
+)
+
+ENTITY_LINKS = pa.schema(
+    [
+        *map(MENTIONS.field, ["entity_key", "type"]),
+        ("month", pa.date32()),
+        *((name, pa.string()) for name in ("entity_id", "reason", "name")),
+        ("articles", pa.int64()),
+    ]
+)
+
+STORIES = pa.schema([("article_id", pa.string()), ("story_id", pa.string())])
 
 SOURCE_DAYS = pa.schema(
     [*map(ARTICLES.field, ["published", "source"]), ("articles", pa.int64()), ("words", pa.int64())]
@@ -77,6 +99,8 @@ COUNTS = (
     "words",
     "mentions",
     "set_aside",
+    "with_page_text",
+    "redone",
 )
 
 RUNS = pa.schema(
@@ -92,6 +116,9 @@ RUNS = pa.schema(
 TABLES = {
     "articles": ARTICLES,
     "mentions": MENTIONS,
+    "entities": ENTITIES,
+    "entity_links": ENTITY_LINKS,
+    "stories": STORIES,
     "entity_days": ENTITY_DAYS,
     "source_days": SOURCE_DAYS,
     "rejects": REJECTS,
@@ -135,15 +162,48 @@ FINGERPRINTS = pa.schema(
 # Fingerprints with the part that holds their article, if one does.
 ARRIVALS = pa.schema([*FINGERPRINTS, ("part", pa.string())])
 
-# Sums that stay exact when articles are subtracted. Rows with no entity hold a source's articles and words.
-TALLIES = pa.schema(
+# Of each article, what headers, footers and stories are found from. archive/edges.py and stories.py say how.
+OUTLINES = pa.schema(
     [
-        ("day", pa.int32()),
-        *map(MENTIONS.field, ["source", "entity_key", "type", "name"]),
-        ("occurrences", pa.int64()),
-        ("articles", pa.int64()),
+        ("month", pa.int32()),
+        ("revision", pa.uint64()),
+        *map(ARTICLES.field, ["article_id", "published", "source", "word_count", "text_hash"]),
+        ("edges", pa.binary()),
+        ("sketch", pa.binary()),
     ]
 )
+
+# A key's `name` and `gazetteer_id` in some articles. For a short form, `stands_for` is the key that it was used for.
+_KEY = [(name, pa.string()) for name in ("entity_key", "type", "stands_for", "name", "gazetteer_id")]
+_CONFIDENCE = ("confidence", pa.int16())  # in percent, so that sums are exact in any order
+
+# A row for each article and key. `run_id` is that of the run that tagged it.
+ARTICLE_KEYS = pa.schema(
+    [
+        *map(OUTLINES.field, ["month", "revision", "published", "source"]),
+        *_KEY,
+        _CONFIDENCE,
+        ("mentions", pa.int32()),
+        ("run_id", pa.string()),
+    ]
+)
+
+# A row for each month and key. archive/sounds.py explains the last four; `long_sound` is that of `stands_for`.
+NAME_COUNTS = pa.schema(
+    [
+        OUTLINES.field("month"),
+        *_KEY,
+        _CONFIDENCE,
+        ("articles", pa.int64()),
+        *((name, pa.string()) for name in ("sound", "skeleton", "block", "long_sound")),
+    ]
+)
+_LINK = [(name, pa.string()) for name in ("entity_id", "entity_type", "reason")]
+LINKS = pa.schema([*map(NAME_COUNTS.field, ["month", "entity_key", "type"]), *_LINK])
+NAMES = pa.schema([*NAME_COUNTS, *_LINK])
+
+# The headers and footers that have been learned.
+PAGE_TEXT = pa.schema([ARTICLES.field("source"), ("passage", pa.uint64()), ("anchor", pa.uint64())])
 
 # The files that have been read. `retry_unless` holds the hash of the settings under which some of one was refused.
 LEDGER = pa.schema(
@@ -152,7 +212,10 @@ LEDGER = pa.schema(
 
 INDEX_FOLDER = f"{STATE}/index"
 HISTORY_FOLDER = f"{STATE}/history"
-TALLIES_FOLDER = f"{STATE}/tallies"
+OUTLINES_FOLDER = f"{STATE}/outlines"
+ARTICLE_KEYS_FOLDER = f"{STATE}/keys"
+NAMES_FOLDER = f"{STATE}/names"
+PAGE_TEXT_FOLDER = f"{STATE}/page_text"
 LEDGER_FOLDER = f"{STATE}/ledger"
 EMBARGO_FOLDER = f"{STATE}/embargoed"
 MODELS_FOLDER = f"{STATE}/models"
@@ -160,17 +223,24 @@ SCHEMAS = {
     **TABLES,
     INDEX_FOLDER: FINGERPRINTS,
     HISTORY_FOLDER: FINGERPRINTS,
-    TALLIES_FOLDER: TALLIES,
+    OUTLINES_FOLDER: OUTLINES,
+    ARTICLE_KEYS_FOLDER: ARTICLE_KEYS,
+    NAMES_FOLDER: NAMES,
+    PAGE_TEXT_FOLDER: PAGE_TEXT,
     LEDGER_FOLDER: LEDGER,
     EMBARGO_FOLDER: EMBARGOED,
 }
 
+# A part, and a period, has a file of its name in each of these.
+PART_TABLES = ("articles", "mentions", INDEX_FOLDER, OUTLINES_FOLDER, ARTICLE_KEYS_FOLDER)
+PERIOD_TABLES = (NAMES_FOLDER, "entity_links", "stories", "entity_days", "source_days")
+
 # Dictionaries and statistics cost more than they save on columns whose values are long or seldom repeat.
 _REPEATING = {
     *("source", "section", "published", "topic", "input_file", "inbox_file", "model_id", "run_id", "reason"),
-    *("field", "type", "day", "part", "status", "host", "file_size", "file_time"),
+    *("field", "type", "entity_type", "month", "day", "part", "status", "host", "file_size", "file_time"),
 }
-_FILTERED = {"published", "day"}
+_FILTERED = {"published", "month"}
 
 
 def parquet_writer(sink: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:

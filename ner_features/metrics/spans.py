@@ -8,17 +8,17 @@ import numpy as np
 from ner_features.metrics.classification import Confusion, Counts
 
 NOTHING = "(none)"
-Mention = tuple[Hashable, str]  # where it is, and its type
+TypedSpan = tuple[Hashable, str]  # where it is, and its type
 
 
-def span_counts(gold: Set[Mention], found: Set[Mention]) -> dict[str, Counts]:
+def span_counts(gold: Set[TypedSpan], found: Set[TypedSpan]) -> dict[str, Counts]:
     """By type, commonest first."""
     right, extra, missed = (Counter(kind for _, kind in part) for part in (gold & found, found - gold, gold - found))
     counts = {kind: Counts(right[kind], extra[kind], missed[kind]) for kind in sorted({*right, *extra, *missed})}
     return dict(sorted(counts.items(), key=lambda item: -item[1].support))
 
 
-def span_confusion(gold: Set[Mention], found: Set[Mention]) -> Confusion:
+def span_confusion(gold: Set[TypedSpan], found: Set[TypedSpan]) -> Confusion:
     """Gold types against those found at exactly the same place; NOTHING where one side has no span there."""
     truth, given = dict(gold), dict(found)
     places = truth.keys() | given.keys()

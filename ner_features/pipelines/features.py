@@ -12,13 +12,13 @@ from ner_features.dataset.feature_table import FeatureManifest
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.staging import published
 from ner_features.dataset.writing import writing
+from ner_features.pipelines.annotating import Job
 from ner_features.pipelines.inbox import Inbox, Location, checked_inputs, list_inbox
 from ner_features.pipelines.models import Choice, unpack_tagger
 from ner_features.pipelines.night import Night
 from ner_features.pipelines.run import Run, storage_errors
 from ner_features.pipelines.settings import TagSettings
 from ner_features.pipelines.tag import begin_night, take_round
-from ner_features.pipelines.tasks import Job
 from ner_features.spark import files, tokens
 from ner_features.spark.runner import SparkRunner
 from ner_features.tagger.token_table import gazetteer_table

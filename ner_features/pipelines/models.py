@@ -23,7 +23,7 @@ NONE = "none"
 
 @dataclass(frozen=True)
 class Choice:
-    """What the user asked for. None leaves a thing as it is; "none" takes a gazetteer or topic model away."""
+    """What the user asked for. None leaves a thing as it is; "none" takes a file or topic model away."""
 
     model: str | None = None
     gazetteer: str | None = None
@@ -32,6 +32,7 @@ class Choice:
     retag: bool = False
     allow_mixed: bool = False
     repair: bool = False
+    entities: str | None = None  # a file of rulings
 
 
 class OtherSetup(UserError):
@@ -103,7 +104,7 @@ def remembered(folder: Folder, manifest: Manifest | None, choice: Choice) -> Mod
     return Models(stored.setup.model_copy(update=ids), loaded, stored.fetch)
 
 
-def choose(choice: Choice, before: Models | None) -> Models:
+def choose(choice: Choice, before: Models | None, tag_page_text: bool) -> Models:
     """`before` are the data set's own."""
     fields = before.setup.model_dump() if before else {}
     loaded: dict[str, Files] = {}
@@ -132,6 +133,7 @@ def choose(choice: Choice, before: Models | None) -> Models:
 
     if choice.any_language is not None:
         fields["any_language"] = choice.any_language
+    fields["tag_page_text"] = tag_page_text
     return Models(Setup(**fields), loaded, before.files_of if before else loaded.__getitem__)
 
 
@@ -148,6 +150,7 @@ def is_mixed(choice: Choice, chosen: Models, before: Models | None, manifest: Ma
         "gazetteer_id": "gazetteer",
         "topics_id": "topic model",
         "any_language": "--any-language",
+        "tag_page_text": "tag_page_text",
     }
     differences = [
         f"{word} {_spelt(getattr(before.setup, name))} (this run: {_spelt(getattr(chosen.setup, name))})"

@@ -3,13 +3,17 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
+import numpy as np
+import pyarrow as pa
+
 from ner_features.dataset.commit import Commit
+from ner_features.dataset.tables import PAGE_TEXT_FOLDER
 from ner_features.dataset.writing import Writer
+from ner_features.pipelines.annotating import Job
 from ner_features.pipelines.models import Models
 from ner_features.pipelines.run import Outcome, Run
 from ner_features.pipelines.runner import Runner
 from ner_features.pipelines.settings import TagSettings
-from ner_features.pipelines.tasks import Job
 
 
 @dataclass
@@ -32,7 +36,17 @@ class Night:
         setup = self.models.setup
         reading = self.settings.for_language(setup.language)
         shared = self.models.shared_by(self.runner)
-        return Job(commit.staging, setup, shared, self.settings.part_bytes, reading, self.finds_mentions)
+        part_bytes, page_text = self.settings.part_bytes, self.learned_page_text()
+        return Job(commit.staging, setup, shared, part_bytes, reading, self.finds_mentions, page_text)
+
+    def learned_page_text(self) -> np.ndarray:
+        return page_text_hashes(self.writer.folder.read_all(PAGE_TEXT_FOLDER))
 
     def record(self, commit: Commit, outcome: Outcome) -> None:
         self.run.record(commit, outcome, self.models.setup)
+
+
+def page_text_hashes(learned: pa.Table) -> np.ndarray:
+    """From PAGE_TEXT, as a `Job` has them."""
+    hashes = np.union1d(learned["passage"].to_numpy(), learned["anchor"].to_numpy())
+    return hashes[hashes != 0]

@@ -1,21 +1,23 @@
 """From what the tasks staged to the steps of a commit."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import pyarrow as pa
 
-from ner_features.dataset import days
-from ner_features.dataset.commit import MOST_SMALL_FILES, Commit
+from ner_features.dataset.commit import Commit
 from ner_features.dataset.fingerprints import Fingerprint, fingerprint_table
 from ner_features.dataset.intake import Staged
-from ner_features.dataset.manifest import DayRange, Part
-from ner_features.dataset.parts import PART_TABLES, Edit, EditedPart, Rewritten, plan_rewrites, rewrite
+from ner_features.dataset.manifest import Part
 from ner_features.dataset.resolving import resolve
 from ner_features.dataset.settling import Decision
 from ner_features.dataset.tables import CHANGES, EMBARGO_FOLDER, FINGERPRINTS, HISTORY_FOLDER, SCHEMAS, concat
+from ner_features.pipelines.archive_facts import update_archive
+from ner_features.pipelines.merging import merge_parts
 from ner_features.pipelines.night import Night
 from ner_features.pipelines.run import Outcome
+
+PART_COUNTS = {"articles", "mentions", "words", "other_language", "with_page_text"}
 
 
 def take_in(
@@ -33,54 +35,33 @@ def take_in(
     """
     arrivals = _staged_files(results, "arrivals")
     decision = resolve(commit.folder, commit.before.parts, arrivals, set(reread), night.settings.unique_ids)
-    rewritten = _merge_parts(night, commit, results, decision)
-    gains = _count_days(night, commit, [*results, *rewritten], commit.before.day_ranges)
+    fresh = [part for result in results for part in result.parts]
+    merged = merge_parts(night, commit, [*commit.before.parts, *fresh], decision.edits)
+    months = merged.dropped_months | {month for part in fresh for month, _ in part.months}
+    outcome = update_archive(night, commit, merged.parts, months)
     _write_logs(commit, results, decision, read_now)
     _keep_embargoed(commit, _staged_files(results, EMBARGO_FOLDER), released)
 
-    counts = _counts_of(results)
+    counts = outcome.counts
+    for result in results:
+        counts.update(result.counts)
+    counts.update(_counts_of(fresh))
+    counts.subtract({name: merged.unstaged[name] for name in PART_COUNTS})
     counts.update(decision.counts, rejected=len(decision.refused), set_aside=len(decision.set_aside))
     counts["records_read"] -= len(decision.set_aside)
-    for result in rewritten:
-        counts.subtract(result.unstaged)
     counts["taken"] = counts["added"] + counts["corrected"] + counts["withdrawn"]
     counts["unchanged"] = counts["records_read"] - counts["taken"] - counts["rejected"]
-    incomplete = {record.input_file for record, _ in [*decision.refused, *decision.set_aside]}
-    return Outcome(counts, gains, incomplete.union(*(result.incomplete for result in results)))
+    outcome.incomplete = {record.input_file for record, _ in [*decision.refused, *decision.set_aside]}
+    outcome.incomplete.update(*(result.incomplete for result in results))
+    return outcome
 
 
 def replace_all(night: Night, commit: Commit, results: list[Staged]) -> Outcome:
     """Put staged parts in the place of all the stored ones, whose articles they hold."""
-    _set_parts(commit, [part for result in results for part in result.parts])
-    gains = _count_days(night, commit, results, ())
-    counts = _counts_of(results)
-    counts["retagged"] = counts["articles"]
-    return Outcome(counts, gains)
-
-
-def _merge_parts(night: Night, commit: Commit, results: list[Staged], decision: Decision) -> list[Rewritten]:
-    """Rewrite the parts that lose or rename an article, and join the small ones."""
-    stored = [EditedPart(part, False, decision.edits.get(part.name, Edit())) for part in commit.before.parts]
-    fresh = [EditedPart(part, True, decision.edits.get(part.name, Edit())) for one in results for part in one.parts]
-    groups = plan_rewrites(stored + fresh, night.settings.part_bytes, MOST_SMALL_FILES)
-    rewritten = night.runner.map("Merging", rewrite, commit.staging, groups)
-    replaced = {one.part.name for group in groups for one in group}
-    untouched = [one.part for one in stored + fresh if one.part.name not in replaced]
-    _set_parts(commit, untouched + [result.part for result in rewritten if result.part])
-    return rewritten
-
-
-def _count_days(
-    night: Night, commit: Commit, results: Sequence[Staged | Rewritten], base: tuple[DayRange, ...]
-) -> list[pa.Table]:
-    tallies = [file for result in results for file in result.tallies]
-    updates = days.plan_updates(base, tallies, night.runner.cores) if tallies else []
-    updated = night.runner.map("Counting by day", days.apply_update, commit.staging, updates)
-    replaced = {update.stored for update in updates}
-    ranges = [kept for kept in base if kept not in replaced] + [new for staged, _ in updated for new in staged]
-    commit.fields["day_ranges"] = tuple(sorted(ranges, key=lambda one: one.first_day))
-    _swap(commit, commit.before.day_ranges, ranges, days.RANGE_TABLES)
-    return [gains for _, gains in updated]
+    parts = [part for result in results for part in result.parts]
+    outcome = update_archive(night, commit, parts, set(), afresh=True)
+    outcome.counts.update(_counts_of(parts), retagged=sum(part.articles for part in parts))
+    return outcome
 
 
 def _write_logs(commit: Commit, results: list[Staged], decision: Decision, read_now: pa.Table) -> None:
@@ -107,25 +88,5 @@ def _staged_files(results: list[Staged], table: str) -> list[str]:
     return [name for result in results for name in result.files[table]]
 
 
-def _counts_of(results: list[Staged]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for result in results:
-        counts.update(result.counts)
-        for part in result.parts:
-            counts.update(part.model_dump(exclude={"name", "size"}))
-    return counts
-
-
-def _set_parts(commit: Commit, parts: list[Part]) -> None:
-    commit.fields["parts"] = tuple(parts)
-    _swap(commit, commit.before.parts, parts, PART_TABLES)
-
-
-def _swap(
-    commit: Commit, before: Sequence[Part | DayRange], after: Sequence[Part | DayRange], tables: dict[str, pa.Schema]
-) -> None:
-    old, new = {one.name for one in before}, {one.name for one in after}
-    for name in sorted(old - new):
-        commit.remove(name, reversed(tables))
-    for name in sorted(new - old):
-        commit.add(name, tables)
+def _counts_of(parts: list[Part]) -> Counter[str]:
+    return Counter({name: sum(getattr(part, name) for part in parts) for name in PART_COUNTS})

@@ -18,6 +18,7 @@ from ner_features.dataset.tables import (
     LEDGER_FOLDER,
     RUNS,
     SKIPPED,
+    STATE,
     TABLES,
     conform,
 )
@@ -26,6 +27,8 @@ from ner_features.pipelines.inbox import UNREAD
 from ner_features.pipelines.night import Night
 from ner_features.pipelines.tasks import retag_part
 from ner_features.schemas import Status
+
+NEW_COUNTS = ("set_aside", "with_page_text", "redone")  # the columns of `runs` that format 1 lacks
 
 
 def rebuild(night: Night, repair: bool) -> None:
@@ -79,8 +82,10 @@ def _upgrade_logs(commit: Commit) -> None:
     """Plain readers need a new column in every file of its table."""
     commit.fields["format_version"] = FORMAT_VERSION
     _replace(commit, "skipped", (conform(SKIPPED, rows) for rows in _rows(commit, "skipped")))
-    runs = (conform(RUNS, rows, set_aside=pa.repeat(0, len(rows))) for rows in _rows(commit, "runs"))
+    runs = (conform(RUNS, rows, **dict.fromkeys(NEW_COUNTS, pa.repeat(0, len(rows)))) for rows in _rows(commit, "runs"))
     _replace(commit, "runs", runs)
+    for table in ("entity_days", "source_days", f"{STATE}/tallies"):
+        commit.removed += [name for name in commit.folder.parquet_files(table) if "empty" not in name]
     commit.remove("empty", [table for table in TABLES if published("empty", table) in commit.files])
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -17,16 +17,24 @@ from ner_features.dataset.intake import Intake, Staged
 from ner_features.dataset.manifest import Setup, require_upgraded
 from ner_features.dataset.model_store import store_models, stored_model
 from ner_features.dataset.stored_fingerprints import with_fingerprints
-from ner_features.dataset.tables import ARRIVALS, EMBARGO_FOLDER, HISTORY_FOLDER, INDEX_FOLDER, LEDGER_FOLDER, conform
+from ner_features.dataset.tables import (
+    ARRIVALS,
+    EMBARGO_FOLDER,
+    HISTORY_FOLDER,
+    INDEX_FOLDER,
+    LEDGER_FOLDER,
+    PAGE_TEXT_FOLDER,
+    conform,
+)
 from ner_features.dataset.writing import Writer, writing
 from ner_features.errors import UserError
 from ner_features.pipelines import publish
+from ner_features.pipelines.annotating import Job
 from ner_features.pipelines.inbox import Location
 from ner_features.pipelines.models import Models, OtherSetup
-from ner_features.pipelines.night import Night
+from ner_features.pipelines.night import Night, page_text_hashes
 from ner_features.pipelines.run import Run, storage_errors
 from ner_features.pipelines.settings import TagSettings, settings_of
-from ner_features.pipelines.tasks import Job
 from ner_features.schemas import Status
 from ner_features.spark import files, tokens
 from ner_features.spark.runner import SparkRunner
@@ -61,6 +69,7 @@ def score(location: Location, output: Location, runner: SparkRunner) -> Run:
         with night.change() as commit:
             store_models(commit, night.models.files())
             job = night.job(commit)
+            job = replace(job, page_text=np.union1d(job.page_text, page_text_hashes(folder.read_all(PAGE_TEXT_FOLDER))))
             with runner.stage("Scoring", len(token_files)):
                 candidates = files.from_tasks(runner.spark, token_files, partial(_candidates, folder), schema)
                 written = files.stage_files(tokens.add_votes(candidates, job.tagger), commit.staging, "votes")
@@ -125,7 +134,13 @@ def _decode(job: Job, task: Voted) -> Staged:
     intake = Intake(job.staging, job.part_bytes)
     for (articles, fingerprints), names in zip(with_fingerprints(task.folder, task.part), task.votes, strict=True):
         tagged = tag_with_votes(job.tagger(), articles, _votes(job, names, articles), job.setup.any_language)
-        part = intake.store(*job.complete(articles, tagged), fingerprints)
+        untagged = articles["untagged"]
+        articles, outlined = job.outline(articles, fingerprints)
+        if articles["untagged"].equals(untagged):
+            rows = job.complete(articles, fingerprints, outlined, tagged)
+        else:  # the data set knows a footer that the feature table did not
+            rows = job.annotate(articles, fingerprints)
+        part = intake.store(rows)
         intake.announce(conform(ARRIVALS, fingerprints, part=pa.repeat(part, len(articles))))
     return intake.close()
 

@@ -10,6 +10,7 @@ from ner_features.dataset.manifest import Manifest
 class TagSettings(Settings):
     input: InputSettings = InputSettings()
     unique_ids: bool = False
+    tag_page_text: bool = False
     max_reject_share: float = Field(0.1, ge=0, le=1)
     part_megabytes: PositiveFloat = 64
     round_megabytes: PositiveFloat = 8192

@@ -6,12 +6,13 @@ from dataclasses import replace
 import pyarrow as pa
 
 from ner_features.corpus import InputFile
-from ner_features.dataset import damage, embargoes
+from ner_features.dataset import damage, embargoes, lessons
 from ner_features.dataset.index import known_revisions
 from ner_features.dataset.manifest import FORMAT_VERSION
 from ner_features.dataset.model_store import store_models
 from ner_features.dataset.writing import Writer, writing
 from ner_features.pipelines import models, publish, rebuild
+from ner_features.pipelines.archive_facts import apply_rulings
 from ner_features.pipelines.inbox import Inbox, Location, Round, checked_inputs, list_inbox, pack
 from ner_features.pipelines.models import Choice
 from ner_features.pipelines.night import Night
@@ -39,6 +40,7 @@ def tag(
             for files in inbox.rounds(inbox.changed()):
                 take_round(night, inbox, files)
             release_embargoed(night)
+            apply_rulings(night, choice.entities)
             night.run.collect_examples(writer.folder)
             return night.run
 
@@ -49,8 +51,8 @@ def begin_night(writer: Writer, runner: Runner, choice: Choice, given: TagSettin
     if before and not choice.repair:
         damage.require_whole(writer.folder, before)
     remembered = models.remembered(writer.folder, before, choice)
-    chosen = models.choose(choice, remembered)
     settings = given or settings_of(before)
+    chosen = models.choose(choice, remembered, settings.tag_page_text)
     run = Run(writer.folder.location, settings, recovered=writer.recovered)
     mixed = models.is_mixed(choice, chosen, remembered, before, run.location)
     night = Night(writer, runner, settings, chosen, run, mixed)
@@ -80,7 +82,7 @@ def take_round(night: Night, inbox: Inbox, files: Round) -> list[InputFile]:
         results = []
         if files.pieces:
             known = known_revisions(commit.folder, commit.before.parts, uris, [file.size for file in files.files])
-            job = replace(night.job(commit), known=known)
+            job = replace(night.job(commit), known=known, day_orders=commit.before.day_orders)
             tasks = pack(files.pieces, night.runner.cores, night.settings.part_bytes)
             results = night.runner.map("Tagging", tag_pieces, job, tasks)
         outcome = publish.take_in(night, commit, results, pa.table({"inbox_file": uris}), inbox.read_before(uris))
@@ -89,6 +91,7 @@ def take_round(night: Night, inbox: Inbox, files: Round) -> list[InputFile]:
         inbox.record(commit, files.files, outcome.incomplete, unreadable)
         outcome.counts.update(files_read=len(uris), files_unreadable=len(unreadable))
         night.record(commit, outcome)
+        night.run.new_layouts += lessons.remember(commit, (result.lessons for result in results))
     return [file for file in files.files if file.uri in unreadable]
 
 

@@ -10,6 +10,7 @@ from ner_features.dataset import damage
 from ner_features.dataset.locks import Busy
 from ner_features.dataset.writing import writing
 from ner_features.errors import StorageFailed, UserError
+from ner_features.pipelines.archive_facts import apply_rulings
 from ner_features.pipelines.inbox import Inbox, Location, checked_inputs, list_inbox
 from ner_features.pipelines.models import Choice
 from ner_features.pipelines.night import Night
@@ -48,10 +49,12 @@ def watch(
             with storage_errors(output), writing(output) as writer:
                 has_begun = True
                 night = begin_night(writer, runner, choice, settings)
-                choice, settings = Choice(), None  # the data set now remembers them
-                for run in _runs(night, locations, retries, stop):
-                    wait = FIRST_WAIT_SECONDS
-                    yield run
+                choice, settings = Choice(entities=choice.entities), None  # the data set now remembers the rest
+                _take_new_files(night, locations, retries, stop)
+                apply_rulings(night, choice.entities)
+                choice, wait = Choice(), FIRST_WAIT_SECONDS
+                yield night.run
+                yield from _later_runs(night, locations, retries, stop)
         except (StorageFailed, Busy) as error:
             if not has_begun:
                 raise
@@ -75,10 +78,8 @@ class Retries:
         self.times[file] = time.monotonic() + self.waits[file]
 
 
-def _runs(night: Night, locations: list[str], retries: Retries, stop: threading.Event) -> Iterator[Run]:
-    """The first run, and each later one that changes something."""
-    _take_new_files(night, locations, retries, stop)
-    yield night.run
+def _later_runs(night: Night, locations: list[str], retries: Retries, stop: threading.Event) -> Iterator[Run]:
+    """Those that change something."""
     while not stop.wait(night.settings.watch_seconds):
         night = replace(night, run=Run(night.run.location, night.settings))
         _take_new_files(night, locations, retries, stop)

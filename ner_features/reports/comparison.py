@@ -9,11 +9,10 @@ import orjson
 import yaml
 
 from ner_features.metrics.ranking import Roc
-from ner_features.reports.page import chart_text, confusion_figure, write_page
+from ner_features.reports.page import Figure, chart_text, confusion_figure, write_page
 from ner_features.topics.examples import Examples
 from ner_features.topics.experiment import VariantResult
 
-Figure = dict[str, Any]
 FORMAT = "ner-features topic comparison"
 MOST_CURVES = 10
 # Where curves are averaged: densest near 0, where good classifiers differ.

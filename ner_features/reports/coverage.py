@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ner_features.analysis.counts import Counts, Split, count, largest, split_by, standing_out
-from ner_features.analysis.kinds import AMOUNTS, DATES, GROUPS, group_of
+from ner_features.analysis.counts import EntityCounts, Split, count, largest, split_by, standing_out
 from ner_features.analysis.patterns import search_rules
 from ner_features.analysis.periods import Timeline, timeline
 from ner_features.analysis.selection import Filters, Selection, ask
 from ner_features.dataset import status
+from ner_features.entity_types import AMOUNTS, DATES, GROUPS, group_of
 from ner_features.reports import lookup
 from ner_features.reports.page import chart_text, check_destination, write_page
 
@@ -32,7 +32,7 @@ def write_report(dataset: str | os.PathLike[str], output: str | Path, filters: F
 class Coverage:
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
-        self.counts: Counts = count(selection)
+        self.counts: EntityCounts = count(selection)
         self.timeline: Timeline = timeline(self.counts.days)
         self.periods = self.counts.dated(self.timeline.starts, self.timeline.period)
         self.outlets = split_by(selection, "source", MOST_PARTS)
@@ -84,7 +84,7 @@ class Coverage:
 
     def _totals(self) -> dict[str, Any]:
         [totals] = self.selection.rows("""
-            SELECT count(*) AS articles, count(DISTINCT text_hash) AS stories, coalesce(sum(words), 0) AS words,
+            SELECT count(*) AS articles, count(DISTINCT story_id) AS stories, coalesce(sum(words), 0) AS words,
                    count(DISTINCT source) AS outlets, count(*) - count(published) AS undated,
                    min(published) AS first, max(published) AS last
             FROM numbered

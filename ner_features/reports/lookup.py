@@ -10,7 +10,7 @@ import orjson
 import pyarrow as pa
 from scipy import sparse
 
-from ner_features.analysis.counts import Counts, largest, row_of
+from ner_features.analysis.counts import EntityCounts, largest, row_of
 from ner_features.analysis.search import load_aliases
 from ner_features.analysis.selection import Selection
 from ner_features.analysis.sentences import picked_sentences
@@ -18,10 +18,10 @@ from ner_features.analysis.sentences import picked_sentences
 PACKED_BYTES = 4_500_000  # plotly.js takes about half of the 10 MB that a page may have
 WELL_KNOWN, EXAMPLES = 1000, 4  # the other entities get one example each
 VARIANTS, ALIASES, OUTLETS = 10, 20, 6
-Record = dict[str, Any]
+Example = dict[str, Any]
 
 
-class Part(NamedTuple):
+class Fragment(NamedTuple):
     """Some fields of an entity. Parts are sorted by article, as those of one article compress well together."""
 
     article: int
@@ -36,7 +36,7 @@ class Packed(NamedTuple):
 
 def pack_entities(
     selection: Selection,
-    counts: Counts,
+    counts: EntityCounts,
     trends: sparse.csr_array,
     outlets: sparse.csr_array,
     companions: list[list[tuple[int, int]]],
@@ -55,8 +55,8 @@ def pack_entities(
             "companions": companions[place],
             "examples": examples.get(place, []),
         }
-        briefs.append(Part(-1, place, orjson.dumps([place, brief])))
-        details.append(Part(int(row_of(counts.named, place)[0][-1]), place, orjson.dumps([place, detail])))
+        briefs.append(Fragment(-1, place, orjson.dumps([place, brief])))
+        details.append(Fragment(int(row_of(counts.named, place)[0][-1]), place, orjson.dumps([place, detail])))
 
     needed = [part for part in briefs + details if part.place in shown]
     optional = [part for part in briefs + details if part.place not in shown]
@@ -81,13 +81,19 @@ def _variants(selection: Selection) -> dict[int, list[Any]]:
 
 def _aliases(selection: Selection) -> dict[int, list[str]]:
     load_aliases(selection)
-    query = (
-        f"SELECT entity, list(alias ORDER BY alias)[:{ALIASES}] FROM entities JOIN aliases USING (name) GROUP BY ALL"
-    )
+    query = f"""
+        WITH links AS (SELECT DISTINCT entity, link.entity_key, link.name,
+                              link.entity_key <> chosen.entity_key AS is_other
+                       FROM chosen JOIN entity_links link USING (entity_id))
+        SELECT entity, list(alias ORDER BY alias)[:{ALIASES}]
+        FROM (SELECT entity, alias FROM links JOIN aliases USING (name)
+              UNION SELECT entity, entity_key FROM links WHERE is_other)
+        GROUP BY ALL
+    """
     return dict(selection.connection.sql(query).fetchall())
 
 
-def _examples(selection: Selection, counts: Counts) -> dict[int, list[Record]]:
+def _examples(selection: Selection, counts: EntityCounts) -> dict[int, list[Example]]:
     """Sentences from articles that are spread over each entity's time, the latest first."""
     entities, articles = [], []
     for entity in range(len(counts.entities)):
@@ -105,13 +111,13 @@ def _examples(selection: Selection, counts: Counts) -> dict[int, list[Record]]:
         QUALIFY row_number() OVER (PARTITION BY entity, article ORDER BY field, start_char) = 1
         ORDER BY entity, article DESC
     """)
-    examples: dict[int, list[Record]] = {}
+    examples: dict[int, list[Example]] = {}
     for sentence in picked_sentences(selection):
         about = sentence.mention
         earlier = examples.setdefault(about["entity"], [])
-        key = counts.entities[about["entity"]]["entity_key"]
+        own = counts.entities[about["entity"]]["entity_id"]
         # Text and marks alternate, so that the script counts no offsets: its strings are UTF-16.
-        pieces = [[text, mark.type, int(mark.entity_key == key)] if mark else text for text, mark in sentence.pieces()]
+        pieces = [[text, mark.type, int(mark.entity_id == own)] if mark else text for text, mark in sentence.pieces()]
         if all(example["pieces"] != pieces for example in earlier):
             earlier.append(
                 {"pieces": pieces, "day": about["published"], "source": about["source"], "url": about["url"]}

@@ -13,6 +13,8 @@ from markupsafe import Markup
 
 from ner_features.errors import UserError
 
+Figure = dict[str, Any]  # as Plotly takes it
+
 
 def render(template: str, **context: Any) -> str:
     """Fill `templates/<template>`. Every value is escaped."""

@@ -8,10 +8,9 @@ import numpy as np
 import orjson
 
 from ner_features.errors import UserError
-from ner_features.reports.page import chart_text, confusion_figure, write_page
+from ner_features.reports.page import Figure, chart_text, confusion_figure, write_page
 
-Figure = dict[str, Any]
-Result = dict[str, Any]
+StudyResult = dict[str, Any]
 FORMAT, FORMAT_VERSION = "ner-features study", 1
 NAMES = {
     "forest": "Forest",
@@ -28,7 +27,7 @@ CODINGS = {"": "integer codes", "_one_hot": "one-hot"}
 BLUE, GREEN, GREY = "#2563eb", "#10a37f", "#94a3b8"
 
 
-def write_study(path: Path, study: Result) -> None:
+def write_study(path: Path, study: StudyResult) -> None:
     scored = {name: study[name] for name in NAMES if name in study}
     write_page(
         path,
@@ -47,7 +46,7 @@ def write_study(path: Path, study: Result) -> None:
         raise UserError(f"{error.filename}: cannot write the numbers: {error.strerror}.") from error
 
 
-def _charts(study: Result) -> dict[str, Figure]:
+def _charts(study: StudyResult) -> dict[str, Figure]:
     forest, data, relief = study["forest"], study["data"], study["relief"]
     across, up = np.transpose(forest["proximity_map"])
     colours = {NAMES[name]: GREEN for name in NAMES if name.startswith("production")}
@@ -101,7 +100,7 @@ def _curves(curves: Mapping[str, Sequence[float]], step: str, measure: str, form
     }
 
 
-def _search(study: Result, learner: str, setting: str, title: str) -> Figure:
+def _search(study: StudyResult, learner: str, setting: str, title: str) -> Figure:
     lines = []
     for coding, name in CODINGS.items():
         search, chosen = study[learner + coding]["search"], study[learner + coding]["chosen"][setting]
@@ -112,12 +111,12 @@ def _search(study: Result, learner: str, setting: str, title: str) -> Figure:
     return {"data": lines, "layout": {"xaxis": _axis(title), "yaxis": _axis("Validation accuracy", tickformat=".1%")}}
 
 
-def _outliers(data: Result, outliers: Result, measure: str) -> Figure:
+def _outliers(data: StudyResult, outliers: StudyResult, measure: str) -> Figure:
     places = np.argsort(np.argsort([data["classes"].index(label) for label in data["train_labels"]], kind="stable"))
     return _by_class(data, places + 1, np.array(outliers["measure"]), _axis("Training row"), _axis(measure))
 
 
-def _by_class(data: Result, x: np.ndarray, y: np.ndarray, xaxis: Figure, yaxis: Figure) -> Figure:
+def _by_class(data: StudyResult, x: np.ndarray, y: np.ndarray, xaxis: Figure, yaxis: Figure) -> Figure:
     """A dot for each training row."""
     labels, words = np.array(data["train_labels"]), np.array([chart_text(word) for word in data["train_words"]])
     dots = [

@@ -31,6 +31,7 @@ def tag(
     published: str | None = None,
     keep: Sequence[str] | None = None,
     any_language: bool = False,
+    tag_page_text: bool = False,
 ) -> "DataFrame":
     """A row for each mention in `df`.
 
@@ -72,7 +73,7 @@ def tag(
         files: Any = df.sparkSession.sparkContext.broadcast(tagger.pack())
     except AttributeError:  # Spark Connect has no broadcast, so the model travels with the function
         files = SimpleNamespace(value=tagger.pack())
-    work = TagBatches((tagger.model_id, tagger.gazetteer_id), files, any_language)
+    work = TagBatches((tagger.model_id, tagger.gazetteer_id), files, any_language, tag_page_text)
     return articles.mapInArrow(work, StructType(articles.schema.fields[len(INPUTS) :] + ours.fields))
 
 
@@ -83,6 +84,7 @@ class TagBatches:
     ids: tuple[str, str | None]
     files: Any
     any_language: bool
+    tag_page_text: bool
 
     def __call__(self, batches: Iterator["pa.RecordBatch"]) -> Iterator["pa.RecordBatch"]:
         import pyarrow as pa
@@ -98,6 +100,7 @@ class TagBatches:
                 titles, texts, printed, *carried = rows.columns
                 days = pa.array([(one and dates.day(one)) or None for one in printed.to_pylist()], pa.date32())
                 articles = pa.table([titles.cast(pa.string()), texts.cast(pa.string()), days], names=INPUTS)
+                articles = articles if self.tag_page_text else tagger.with_page_text(articles)
                 found = tagger.tag_articles(articles, any_language=self.any_language).mentions
                 ours = found.drop_columns("row")
                 columns = [*(column.take(found["row"]) for column in carried), *ours.columns]

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from ner_features.errors import UserError
 from ner_features.text.grammar import tag_of
 from ner_features.text.language import Language
+from ner_features.text.page_text import blanked
 from ner_features.text.passages import FIELDS, GivenTokens, Passages, tokenise
 from ner_features.text.tokens import Tokens
 
@@ -76,11 +77,15 @@ def in_batches(articles: pa.Table) -> Iterator[tuple[int, pa.Table]]:
 
 
 def read_articles(articles: pa.Table, language: Language) -> Passages:
-    """Tokens and sentences; where an article came with tokens, grammar or lemmas, those are kept."""
+    """Tokens and sentences, outside the `untagged` stretches. Given tokens, grammar and lemmas are kept."""
     fields = [""] * (len(FIELDS) * len(articles))
     for place, name in enumerate(FIELDS):
         if name in articles.schema.names:
             fields[place :: len(FIELDS)] = [value or "" for value in articles[name].to_pylist()]
+    if "untagged" in articles.schema.names:
+        for row in np.flatnonzero(pc.list_value_length(articles["untagged"]).fill_null(0)).tolist():
+            place = row * len(FIELDS) + FIELDS.index("text")
+            fields[place] = blanked(fields[place], articles["untagged"][row].as_py())
     if "given_tokens" not in articles.schema.names or articles["given_tokens"].null_count == len(articles):
         return tokenise(fields, language)
     given = _given_tokens(articles["given_tokens"].combine_chunks())

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ner_features import bundle
 from ner_features.model.evidence import ListedTokens
@@ -15,13 +16,15 @@ from ner_features.model.labeller import Labeller
 from ner_features.model.model import Model
 from ner_features.model.stored import pack_model, unpack_model
 from ner_features.naming.namer import Namer
-from ner_features.schemas import FOUND
+from ner_features.naming.within_article import WithinArticle
+from ner_features.schemas import FOUND, SHORT_FORMS
 from ner_features.tagger import user_gazetteer
 from ner_features.tagger.articles import ArticleBatch, article_table, in_batches, read_articles
 from ner_features.tagger.gazetteers import Gazetteers
 from ner_features.tagger.language_check import check_language
 from ner_features.tagger.mentions import mention_table
 from ner_features.tagger.overrides import apply_matches
+from ner_features.text.page_text import PageText
 from ner_features.text.spans import Labelled
 from ner_features.text.tokens import WordCache
 
@@ -33,11 +36,12 @@ T = TypeVar("T")
 
 
 class Tagged(NamedTuple):
-    """The mentions of some articles, as FOUND, and for each article its words and whether it is in the language."""
+    """The mentions of some articles, as FOUND, and their SHORT_FORMS; and each one's words and language."""
 
     mentions: pa.Table
     word_count: np.ndarray
     in_language: np.ndarray
+    short_forms: pa.Table = SHORT_FORMS.empty_table()
 
 
 class Tagger:
@@ -55,6 +59,8 @@ class Tagger:
         self.gazetteers = Gazetteers.of(model, users_names)
         self.labeller = Labeller(model)
         self._namer = Namer(model.lexicon, model.types, self.gazetteers.names_of)
+        self._within_article = WithinArticle(model.language.rules.within_article)
+        self._page_text = PageText(model.language.rules)
         self._words = WordCache(model.lexicon, model.features.numbers)
         self._users_names, self._stored_files = users_names, model_files
         self._lock = threading.Lock()
@@ -64,12 +70,25 @@ class Tagger:
         texts: str | Iterable[str | None],
         published: date | str | Sequence[date | str | None] | None = None,
         any_language: bool = False,
+        tag_page_text: bool = False,
     ) -> pa.Table:
         """The mentions of one text or many; `row` is the text's place. `published` anchors relative dates."""
-        return self.tag_articles(article_table(texts, published), any_language).mentions.drop_columns("field")
+        articles = article_table(texts, published)
+        articles = articles if tag_page_text else self.with_page_text(articles)
+        return self.tag_articles(articles, any_language).mentions.drop_columns("field")
+
+    def page_text(self, articles: pa.Table) -> pa.Array:
+        """The STRETCHES of each text that are teasers or credits. An article that came with tokens has none."""
+        texts = articles["text"].cast(pa.large_string())
+        if "given_tokens" in articles.schema.names:
+            texts = pc.if_else(articles["given_tokens"].is_null(), texts, None)
+        return self._page_text.stretches(texts.combine_chunks())
+
+    def with_page_text(self, articles: pa.Table) -> pa.Table:
+        return articles.append_column("untagged", self.page_text(articles))
 
     def tag_articles(self, articles: pa.Table, any_language: bool = False, label: Labelling | None = None) -> Tagged:
-        """Reads `title`, `text`, `published` and `given_tokens`, where present. `label` stands in for the model."""
+        """Reads any of `title`, `text`, `published`, `given_tokens`, `untagged`. `label` stands in for the model."""
         return _together(self.map_batches(lambda batch: self._tag(batch, label or self._label), articles, any_language))
 
     def count_words(self, articles: pa.Table) -> Tagged:
@@ -96,7 +115,9 @@ class Tagger:
         labelled = label(batch, listed)
         spans = apply_matches(labelled.spans, binding_matches, self.gazetteers.binding, batch, self.model)
         names = self._namer.name(labelled._replace(spans=spans), batch.published)
-        return Tagged(mention_table(batch, spans, names, self.model.types), batch.word_count, batch.in_language)
+        found = mention_table(batch, spans, names, self.model.types)
+        found, short_forms = self._within_article.rename(found, batch.articles, batch.first_row)
+        return Tagged(found, batch.word_count, batch.in_language, short_forms)
 
     def _label(self, batch: ArticleBatch, listed: ListedTokens) -> Labelled:
         return self.labeller.label(batch.tokens, batch.wanted, listed)
@@ -135,5 +156,6 @@ class Tagger:
 def _together(parts: list[Tagged]) -> Tagged:
     if not parts:
         return Tagged(FOUND.empty_table(), np.zeros(0, np.int32), np.zeros(0, np.bool_))
-    mentions, word_counts, in_language = zip(*parts, strict=True)
-    return Tagged(pa.concat_tables(mentions), np.concatenate(word_counts), np.concatenate(in_language))
+    mentions, word_counts, in_language, short_forms = zip(*parts, strict=True)
+    counts, flags = np.concatenate(word_counts), np.concatenate(in_language)
+    return Tagged(pa.concat_tables(mentions), counts, flags, pa.concat_tables(short_forms))

@@ -89,6 +89,23 @@ class CalendarRules(Settings):
     day_first: bool | None = None
 
 
+class PageTextRules(Settings):
+    """The phrases that begin a teaser or a credit."""
+
+    teasers: tuple[str, ...] = ()
+    credits: tuple[str, ...] = ()
+    credit_words: str = ""
+
+
+class WithinArticleRules(Settings):
+    """What tells one country's institution from another's."""
+
+    institutions: tuple[str, ...] = ()
+    home: tuple[str, ...] = ()
+    of: tuple[str, ...] = ()
+    countries: dict[str, tuple[str, ...]] = Field(default={})
+
+
 class LanguageRules(Settings):
     """All that tagging knows of a language beforehand, as opposed to what a model learns."""
 
@@ -97,9 +114,11 @@ class LanguageRules(Settings):
     inflection: InflectionRules
     dates: DateRules
     calendar: CalendarRules
+    page_text: PageTextRules = PageTextRules()
+    within_article: WithinArticleRules = WithinArticleRules()
 
 
 def installed_rules(code: str) -> LanguageRules:
     """Those of this release. A language that has no folder gets no word lists."""
-    subjects = {name: language_data(code, name) for name in ("writing", "inflection", "dates", "calendar")}
+    subjects = {name: language_data(code, name) for name in LanguageRules.model_fields if name != "code"}
     return LanguageRules.model_validate({"code": code, **subjects})

@@ -17,7 +17,7 @@ from ner_features.training.annotations import AnnotatedText, as_articles
 
 THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 CONTEXT = 40  # characters either side of an error
-Place = tuple[int, int, int]  # document, start, end
+SpanPlace = tuple[int, int, int]  # document, start, end
 
 
 def find_mentions(tagger: Tagger, documents: Sequence[AnnotatedText], label: Labelling | None = None) -> pa.Table:
@@ -91,7 +91,7 @@ def _figures(counts: Counts) -> dict[str, float]:
 
 
 def _commonest_errors(
-    documents: Sequence[AnnotatedText], gold: dict[Place, str], found: dict[Place, str], count: int
+    documents: Sequence[AnnotatedText], gold: dict[SpanPlace, str], found: dict[SpanPlace, str], count: int
 ) -> list[dict[str, Any]]:
     counts, examples = Counter[tuple[str, str, str]](), dict[tuple[str, str, str], str]()
     for place in sorted(gold.keys() | found.keys()):

@@ -99,4 +99,13 @@ def odd(tmp_path_factory):
 def mention_table(dataset):
     """Mentions beside their articles, read with none of our code."""
     articles = pd.read_parquet(dataset / "articles", columns=["article_id", "title", "text", "section", "topic"])
-    return pd.read_parquet(dataset / "mentions").merge(articles, on="article_id")
+    mentions = pd.read_parquet(dataset / "mentions").merge(articles, on="article_id")
+    mentions["month"] = mentions.published.map(lambda day: day.replace(day=1), na_action="ignore")
+    links = pd.read_parquet(dataset / "entity_links", columns=["entity_key", "type", "month", "entity_id"])
+    return mentions.merge(links, "left", ["entity_key", "type", "month"])
+
+
+def entity(dataset, key):
+    """As `find` gives it."""
+    links = pd.read_parquet(dataset / "entity_links")
+    return {"entity": links[links.entity_key == key].entity_id.iloc[0], "entity_key": key}

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import ner_features
-from ner_features.analysis.kinds import AMOUNTS, DATES
 from ner_features.analysis.selection import Filters, ask
 from ner_features.dataset import TABLES, journal, reading
+from ner_features.entity_types import AMOUNTS, DATES
 from ner_features.errors import UserError
 from tests.analysis import datasets
 
@@ -24,7 +24,7 @@ def test_any_folder_name_gives_its_own_tables(examples, tmp_path, tmp_path_facto
     shutil.copytree(datasets.odd(tmp_path_factory), tmp_path / "a1")  # what a pattern would match
     db = ner_features.open(tmp_path / name)
     assert db.sql("SELECT count(*), count(DISTINCT source) FROM articles").fetchall() == [(32, 3)]
-    assert {table: db.table(table).columns for table in TABLES} == {t: schema.names for t, schema in TABLES.items()}
+    assert all(db.table(table).columns[: len(schema)] == schema.names for table, schema in TABLES.items())
     assert ask(tmp_path / name, Filters(once=True), lambda kept: len(kept.rows("FROM kept_articles"))) == 31
 
 
@@ -32,10 +32,9 @@ def test_co_occurrence_counts_shared_articles_both_ways(examples):
     mentions = datasets.mention_table(examples)
     expected = Counter()
     for _, rows in mentions[~mentions.type.isin(DATES + AMOUNTS)].groupby("article_id"):
-        pairs = permutations(set(zip(rows.entity_key, rows.type, strict=True)), 2)
-        expected.update(one + other for one, other in pairs if one[0] != other[0])
-    query = "SELECT entity_key, type, other_key, other_type, sum(articles) FROM co_occurrence GROUP BY ALL"
-    assert {row[:4]: row[4] for row in ner_features.open(examples).sql(query).fetchall()} == expected
+        expected.update(permutations(set(rows.entity_id), 2))
+    query = "SELECT entity_id, other_id, sum(articles) FROM co_occurrence GROUP BY ALL"
+    assert {row[:2]: row[2] for row in ner_features.open(examples).sql(query).fetchall()} == expected
 
 
 def test_a_half_published_data_set_is_refused(examples, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 from click.testing import CliRunner
+from pytest import approx
 
 import ner_features
 from ner_features.cli import main
@@ -21,17 +22,18 @@ ANSWERS = {
     "A name's share of each week": lambda rows: rows.share.tolist() == [0, 0, 0, 0, 1 / 4, 0, 0, 7 / 8],
     "Who appears with a name": lambda rows: tuple(rows.iloc[0]) == ("Κατερίνα Φραγκιαδάκη", 5),
     "Wire stories counted once": lambda rows: rows.set_index("name").loc["Λάρισα"].tolist() == [1, 2],
+    "Places for a map": lambda rows: rows.set_index("name").loc["Λάρισα"].tolist()[:2] == approx([39.6, 22.4], abs=0.1),
     "The words around each mention": lambda rows: len(rows) > 8 and rows.context.str.contains("Κρήτη").all(),
     "Days that articles look ahead to": lambda rows: str(date(2025, 3, 8)) in rows.day.tolist(),
     "Places by outlet": lambda rows: (
-        rows.loc["γερμανια"].to_dict() == {"Αγορά Σήμερα": 3 / 11, "Βόρειο Δελτίο": 0, "Πρωινός Φάρος": 0}
+        rows.loc["Γερμανία"].to_dict() == {"Αγορά Σήμερα": 3 / 11, "Βόρειο Δελτίο": 0, "Πρωινός Φάρος": 0}
     ),
     "Names first seen in a month": lambda rows: rows.name.tolist() == ["Κατερίνα Φραγκιαδάκη", "Μανώλης Ξυλουράκης"],
     "The leading organisations of each section": lambda frame: (
         frame.where("section = 'Αθλητικά' AND place = 1").first()["name"] == "ΠΑΟΚ"
     ),
     "A graph of people who share a sentence": lambda frame: (
-        ("ελενη βαρδαλακη", "νικο σταθογιαννη", 2) in frame.collect()
+        ("Ελένη Βαρδαλάκη", "Νίκος Σταθογιάννης", 2) in frame.collect()
     ),
 }
 

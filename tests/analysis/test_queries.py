@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from ner_features.analysis import queries
-from ner_features.analysis.kinds import AMOUNTS, DATES
 from ner_features.analysis.selection import Filters, ask, period
+from ner_features.entity_types import AMOUNTS, DATES
 from ner_features.errors import UserError
 from tests.analysis import datasets
 
@@ -41,19 +41,20 @@ def tables(dataset, filters):
 )
 def test_top(examples, filters, by, key):
     articles, mentions = tables(examples, filters)
-    if key:
-        articles = articles[articles.article_id.isin(mentions[mentions.entity_key == key].article_id)]
-        mentions = mentions[mentions.article_id.isin(articles.article_id) & (mentions.entity_key != key)]
+    companion = key and datasets.entity(examples, key)
+    if companion:
+        is_own = mentions.entity_id == companion["entity"]
+        articles = articles[articles.article_id.isin(mentions[is_own].article_id)]
+        mentions = mentions[mentions.article_id.isin(articles.article_id) & ~is_own]
     totals = articles[by or "all"].value_counts()
     expected = {
         group: (rows.article_id.nunique(), len(rows), rows.article_id.nunique() / totals[group[0]])
-        for group, rows in mentions.groupby([by or "all", "entity_key", "type"])
+        for group, rows in mentions.groupby([by or "all", "entity_id"])
     }
-    found = ask(examples, filters, lambda kept: queries.top(kept, (), 1000, by, key))
+    found = ask(examples, filters, lambda kept: queries.top(kept, (), 1000, by, companion))
     assert len(found) == len(expected)
     assert expected == {
-        (row.get(by, "all"), row["entity_key"], row["type"]): (row["articles"], row["mentions"], row["share"])
-        for row in found
+        (row.get(by, "all"), row["entity_id"]): (row["articles"], row["mentions"], row["share"]) for row in found
     }
 
 
@@ -70,7 +71,7 @@ def test_top_keeps_the_first_of_each_list(examples):
 def test_spread_also_lists_where_a_name_is_absent(examples, filters, by):
     articles, mentions = tables(examples, filters)
     own = mentions[mentions.entity_key == "κρητη"].groupby(by).article_id.nunique()
-    found = ask(examples, filters, lambda kept: queries.spread(kept, "κρητη", by))
+    found = ask(examples, filters, lambda kept: queries.spread(kept, datasets.entity(examples, "κρητη"), by))
     expected = {part: (own.get(part, 0), total) for part, total in articles[by].value_counts().items()}
     assert {row[by]: (row["articles"], row["all_articles"]) for row in found} == expected
 

@@ -73,7 +73,8 @@ def test_sentences_are_whole_or_show_where_they_were_cut(tmp_path):
         {"date": "2024-01-02", "title": "Βροχή στην Αθήνα", "text": f"Πρώτα έβρεξε. {short} Μετά γύρισε."},
         {"date": "2024-01-01", "text": f"Πήγε {filler}στην Αθήνα {filler}ως το τέλος."},
     ]
-    title, whole, cut = ask(datasets.tagged(tmp_path, records), Filters(), lambda kept: sentences_of(kept, "αθηνα"))
+    dataset = datasets.tagged(tmp_path, records)
+    title, whole, cut = ask(dataset, Filters(), lambda kept: sentences_of(kept, datasets.entity(dataset, "αθηνα")))
     assert (title.text, whole.text) == ("Βροχή στην Αθήνα", short)
     assert [text for text, mark in whole.pieces() if mark] == ["Νίκος Παπαδάκης", "Αθήνα"]
     assert cut.text[0] == cut.text[-1] == "…"

@@ -88,14 +88,17 @@ def check_no_duplicates(output):
     keys = {
         "articles": ["article_id"],
         "mentions": ["article_id", "field", "start_char"],
-        "entity_days": ["entity_key", "type", "published", "source"],
+        "entity_days": ["entity_id", "entity_key", "type", "published", "source"],
+        "entities": ["entity_id"],
+        "entity_links": ["entity_key", "type", "month"],
+        "stories": ["article_id"],
         "source_days": ["published", "source"],
         "rejects": ["input_file", "position"],
         "runs": ["run_id"],
     }
     for table, key in keys.items():
         if Folder(output).parquet_files(table):
-            found = [tuple(row[name] for name in key) for row in rows(output, table)]
+            found = [tuple(map(row.get, key)) for row in rows(output, table)]
             assert len(found) == len(set(found)), table
 
 
@@ -109,17 +112,21 @@ def check(output):
     assert len(articles) == sum(part.articles for part in dataset.manifest.parts)
     assert len(mentions) == sum(part.mentions for part in dataset.manifest.parts)
 
+    links = {(row["entity_key"], row["type"], row["month"]): row["entity_id"] for row in rows(output, "entity_links")}
+    assert set(links.values()) == {row["entity_id"] for row in rows(output, "entities")}
+    assert {row["article_id"] for row in rows(output, "stories")} == {article_id for article_id, _ in articles}
+
     by_entity = defaultdict(list)
     for mention in mentions:
         article = articles[mention["article_id"], mention["revision"]]
         assert article[mention["field"]][mention["start_char"] : mention["end_char"]] == mention["surface"]
         assert all(mention[name] == article[name] for name in ("published", "source", "text_hash"))
         if mention["entity_key"] is not None:
-            by_entity[mention["entity_key"], mention["type"], mention["published"], mention["source"]].append(mention)
+            key, day = (mention["entity_key"], mention["type"]), mention["published"]
+            by_entity[links.get((*key, day and day.replace(day=1)), key), day, mention["source"]].append(mention)
     for row in rows(output, "entity_days"):
-        found = by_entity.pop((row["entity_key"], row["type"], row["published"], row["source"]))
+        found = by_entity.pop((row["entity_id"] or (row["entity_key"], row["type"]), row["published"], row["source"]))
         assert (row["mentions"], row["articles"]) == (len(found), len({one["article_id"] for one in found}))
-        assert row["name"] in {one["name"] for one in found}
     assert not by_entity
 
     totals = defaultdict(Counter)

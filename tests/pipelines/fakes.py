@@ -7,7 +7,11 @@ from types import SimpleNamespace
 import numpy as np
 import pyarrow as pa
 
-from ner_features.schemas import FOUND
+from ner_features.schemas import FOUND, SHORT_FORMS
+from ner_features.text.page_text import PageText, blanked
+from ner_features.text.rules import installed_rules
+
+PAGE_TEXT = PageText(installed_rules("el"))
 
 
 class Tagger:
@@ -26,9 +30,15 @@ class Tagger:
     def unpack(cls, files):
         return cls(files)
 
+    def page_text(self, articles):
+        return PAGE_TEXT.stretches(articles["text"].combine_chunks())
+
     def tag_articles(self, articles, any_language=False):
         Tagger.articles_tagged += len(articles)
         rows = articles.select(["title", "text"]).to_pylist()
+        if "untagged" in articles.column_names:
+            for row, stretches in zip(rows, articles["untagged"].to_pylist(), strict=True):
+                row["text"] = row["text"] and blanked(row["text"], stretches or [])
         greek = [bool(re.search("[α-ω]", f"{row['title']}{row['text']}")) for row in rows]
         found = [
             {
@@ -51,6 +61,7 @@ class Tagger:
         ]
         return SimpleNamespace(
             mentions=pa.Table.from_pylist(found, FOUND),
+            short_forms=SHORT_FORMS.empty_table(),
             word_count=np.array([len((row["text"] or "").split()) for row in rows], np.int32),
             in_language=np.array(greek, bool),
         )

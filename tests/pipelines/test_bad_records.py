@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from ner_features.dataset import intake
 from ner_features.errors import RunFailed
+from ner_features.pipelines import annotating
 from tests.pipelines.archive import story
 
 DEEP = '{"a":' * 990 + "1" + "}" * 990
@@ -39,7 +39,7 @@ def test_a_broken_item_does_not_hide_the_rest_of_its_file(archive):
 
 
 def test_an_article_whose_mentions_would_overflow_is_rejected(archive, monkeypatch):
-    monkeypatch.setattr(intake, "MOST_INHERITED_BYTES", 10_000)
+    monkeypatch.setattr(annotating, "MOST_INHERITED_BYTES", 10_000)
     archive.deliver("a.jsonl", story(1), story(2, "ο Νίκος " * 100, source="α" * 400), story(3))
     archive.run()
     assert (archive.texts().keys(), rejects(archive)) == ({"1", "3"}, [("a.jsonl", "line 2")])

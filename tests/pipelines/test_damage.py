@@ -11,7 +11,7 @@ from tests.pipelines.archive import content, edited, story
 from tests.pipelines.faults import failing_at
 
 FOLDERS = ["articles", "mentions", "entity_days", "source_days", "changes", "runs", "rejects"]
-FOLDERS += [f"_ner_features/{name}" for name in ("index", "history", "tallies", "ledger")]
+FOLDERS += [f"_ner_features/{name}" for name in ("index", "history", "outlines", "keys", "names", "ledger")]
 DAMAGE = {
     "deleted": lambda file: file.unlink(),
     "truncated": lambda file: file.write_bytes(file.read_bytes()[:-20]),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
 
-from ner_features.dataset import days
+from ner_features.dataset import periods
 from ner_features.pipelines.in_process import InProcess
 from ner_features.pipelines.settings import TagSettings
 from ner_features.pipelines.tag import tag
@@ -135,7 +135,7 @@ def run_feed(folder, seed):
 
 
 def test_every_story_stands_exactly_once(tmp_path, fake_tagger, monkeypatch):
-    monkeypatch.setattr(days, "RANGE_ROWS", 16)
+    monkeypatch.setattr(periods, "PERIOD_ARTICLES", 16)
     kills = feeds = 0
     while kills < KILLS:
         kills += run_feed(tmp_path / str(feeds), seed=feeds)

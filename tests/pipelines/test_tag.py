@@ -11,7 +11,7 @@ import pytest
 
 from ner_features import corpus
 from ner_features.config import load_settings
-from ner_features.dataset import TABLES, Dataset, days
+from ner_features.dataset import TABLES, Dataset, periods
 from ner_features.dataset.locks import Busy
 from ner_features.dataset.status import status_of
 from ner_features.dataset.writing import writing
@@ -224,7 +224,7 @@ def test_many_nights_leave_few_files(archive):
 
 
 def test_a_night_rewrites_only_the_days_and_parts_that_it_touches(archive, monkeypatch):
-    monkeypatch.setattr(days, "RANGE_ROWS", 8)
+    monkeypatch.setattr(periods, "PERIOD_ARTICLES", 7)
     for month in range(1, 7):
         archive.deliver(
             f"{month}.jsonl", *(story(month * 100 + day, date=f"2024-0{month}-0{day}") for day in range(1, 8))

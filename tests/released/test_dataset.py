@@ -39,7 +39,7 @@ def assert_nothing_is_lost(archive):
         return {
             name: str(value)
             for name, value in row.items()
-            if name not in ("model_id", "word_count", "topic_confidence")
+            if name not in ("model_id", "word_count", "topic_confidence", "untagged")
         }
 
     expected = lines(RELEASE / "expected/articles.jsonl")

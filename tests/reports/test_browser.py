@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from ner_features.analysis import search
-from ner_features.analysis.kinds import AMOUNTS, DATES
 from ner_features.analysis.selection import Filters, ask
+from ner_features.entity_types import AMOUNTS, DATES
 from ner_features.reports import lookup
 from ner_features.reports.coverage import write_report
 from tests.analysis import datasets

@@ -158,7 +158,7 @@ def test_no_jvm_is_started():
 
 def test_no_articles(tagger):
     nothing = pa.table({"text": pa.array([], pa.string())})
-    assert [len(part) for part in (*tagger.tag_articles(nothing), *tagger.count_words(nothing))] == [0] * 6
+    assert [len(part) for part in (*tagger.tag_articles(nothing), *tagger.count_words(nothing))] == [0] * 8
 
 
 def test_an_unknown_model_names_the_bundled_ones():

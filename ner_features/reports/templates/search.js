@@ -2,7 +2,7 @@
 
 // The twin of analysis/patterns.py, with the same rules. A browser test holds the two together.
 const GAP = "[ -/:-@_·–—«»’]";
-const FEMININE = "(?: \\(f\\))?";
+const MARK = "(?: \\((?:f|acronym)\\))?";
 const MOST_WORDS = 12;
 const SHORTEST_ROOT = 2;
 
@@ -29,7 +29,7 @@ function anyCase(word, rules, bare) {
 
 /** Tests of a key or alias, from the strictest to the loosest. */
 function testsOf(words, rules) {
-  const phrase = words.map((word) => anyCase(word, rules, words.length > 1)).join(`${GAP}*`) + FEMININE;
+  const phrase = words.map((word) => anyCase(word, rules, words.length > 1)).join(`${GAP}*`) + MARK;
   const start = `(?:^|${GAP})`;
   const fits = (pattern) => RegExp.prototype.test.bind(new RegExp(pattern, "u"));
   // One word after another, since a single expression could backtrack for ever.

@@ -1,0 +1,150 @@
+"""From mentions to a row for each article and key, and from those to a period's names, daily counts and entities."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ner_features.archive.sounds import sounds_of
+from ner_features.archive.sql import first_day, query
+from ner_features.entity_types import IS_NAME, WHO_AND_WHERE
+from ner_features.places import locate
+
+LEADERS = 25  # of each type in each period: only these are added up for a run's summary
+# Of an entity's keys, one that is its own name says most. A lone surname says least.
+BEST_KEY = "ORDER BY reason IS NULL DESC, articles DESC, entity_key, type"
+BEST_NAME = "ORDER BY reason IS NOT DISTINCT FROM 'surname', articles DESC, name"
+
+
+def keys_by_article(found: pa.Table, short_forms: pa.Table) -> pa.Table:
+    """From the tagger's FOUND and SHORT_FORMS. A short form's row has no mentions, and says what it `stands_for`."""
+    return query(
+        """
+        SELECT row, entity_key, type, NULL AS stands_for, arg_min(name, start_char) AS name, count(*) AS mentions,
+               min(gazetteer_id) AS gazetteer_id, round(100 * max(confidence)) AS confidence
+        FROM found WHERE entity_key IS NOT NULL GROUP BY ALL
+        UNION ALL BY NAME
+        SELECT row, short_key AS entity_key, type, entity_key AS stands_for, name, 0 AS mentions FROM short_forms
+        """,
+        found=found.select(["row", "entity_key", "type", "name", "start_char", "gazetteer_id", "confidence"]),
+        short_forms=short_forms,
+    )
+
+
+def count_names(keys: pa.Table, language: str) -> pa.Table:
+    """NAME_COUNTS from a period's ARTICLE_KEYS."""
+    counts = query(
+        f"""
+        SELECT month, entity_key, type, stands_for, arg_min(name, (-uses, name)) AS name, sum(uses) AS articles,
+               min(gazetteer_id) AS gazetteer_id, sum(confidence) // sum(uses) AS confidence
+        FROM (SELECT month, entity_key, type, stands_for, name, count(*) AS uses, min(gazetteer_id) AS gazetteer_id,
+                     sum(confidence) AS confidence
+              FROM keys WHERE {IS_NAME} GROUP BY ALL)
+        GROUP BY ALL
+        """,
+        keys=keys,
+    )
+    sounds = sounds_of(counts["entity_key"].to_pylist(), language)
+    long_forms = counts["stands_for"].combine_chunks().dictionary_encode()
+    long_sounds = sounds_of(long_forms.dictionary.to_pylist(), language)["words"].take(long_forms.indices)
+    columns = {"sound": sounds["words"], "skeleton": sounds["skeleton"], "block": sounds["block"]}
+    return pa.table(
+        {**dict(zip(counts.column_names, counts.columns, strict=True)), **columns, "long_sound": long_sounds}
+    )
+
+
+def changed_blocks(before: pa.Table, after: pa.Table) -> pa.Table:
+    """The blocks in which two NAME_COUNTS of a period differ."""
+    return query(
+        "SELECT DISTINCT block FROM ((FROM before EXCEPT FROM after) UNION ALL (FROM after EXCEPT FROM before))",
+        before=before,
+        after=after,
+    )
+
+
+def source_days(outlines: pa.Table) -> pa.Table:
+    return query(
+        """
+        SELECT published, source, count(*) AS articles, sum(word_count) AS words
+        FROM outlines GROUP BY ALL ORDER BY ALL
+        """,
+        outlines=outlines.select(["published", "source", "word_count"]),
+    )
+
+
+def entity_links(names: pa.Table) -> pa.Table:
+    return query(
+        f"SELECT * REPLACE ({first_day('month')} AS month) FROM names WHERE stands_for IS NULL ORDER BY entity_key",
+        names=names,
+    )
+
+
+def entity_days(keys: pa.Table, names: pa.Table, run_id: str) -> pa.Table:
+    """From a period's ARTICLE_KEYS and linked NAMES. `new_articles` are those that this run tagged.
+
+    An article counts once for an entity, under however many keys it names it. Dates and amounts go by their keys.
+    """
+    return query(
+        f"""
+        WITH links AS MATERIALIZED (
+            SELECT month, entity_key, type, dense_rank() OVER (ORDER BY month, entity_id) AS entity, entity_id,
+                   entity_type, name, articles, reason
+            FROM names WHERE stands_for IS NULL
+        ), entities AS (
+            SELECT entity, entity_id, first(entity_key {BEST_KEY}) AS entity_key, first(name {BEST_NAME}) AS name,
+                   first(entity_type {BEST_KEY}, entity_type) AS type
+            FROM links GROUP BY ALL
+        ), by_article AS (
+            SELECT entity, revision, published, source, is_new, sum(mentions) AS mentions
+            FROM keys JOIN links USING (month, entity_key, type) WHERE mentions > 0 GROUP BY ALL
+        ), by_day AS (
+            SELECT entity, published, source, sum(mentions) AS mentions, count(*) AS articles,
+                   count_if(is_new) AS new_articles
+            FROM by_article GROUP BY ALL
+        )
+        SELECT * EXCLUDE (entity) FROM by_day JOIN entities USING (entity)
+        UNION ALL BY NAME
+        SELECT entity_key, type, published, source, min(name) AS name, sum(mentions) AS mentions, count(*) AS articles
+        FROM keys WHERE NOT {IS_NAME} GROUP BY ALL
+        """,
+        keys=keys.append_column("is_new", pc.equal(keys["run_id"], run_id)),
+        names=names,
+    )
+
+
+def leaders(days: pa.Table, column: str, most: int = LEADERS) -> pa.Table:
+    """The `most` people, organisations and places of each type with the highest sum of `column`, as `articles`."""
+    return query(
+        f"""
+        SELECT entity_id, min(type) AS type, arg_min(name, (-{column}, name)) AS name, sum({column})::BIGINT AS articles
+        FROM days WHERE {column} > 0 AND type IN {WHO_AND_WHERE} GROUP BY entity_id
+        QUALIFY row_number() OVER (PARTITION BY min(type) ORDER BY sum({column}) DESC, entity_id) <= {most}
+        ORDER BY articles DESC, name
+        """,
+        days=days.select(["entity_id", "type", "name", column]),
+    )
+
+
+def entities(links: pa.Table, language: str) -> pa.Table:
+    """A row for each entity in the linked NAMES of all months."""
+    found = query(
+        f"""
+        WITH keys AS (
+            SELECT entity_id, entity_key, type, entity_type, reason, name, min(gazetteer_id) AS gazetteer_id,
+                   sum(articles) AS articles
+            FROM links WHERE entity_id IS NOT NULL GROUP BY ALL
+        ), alone AS (SELECT entity_id FROM keys GROUP BY ALL HAVING count(*) = 1)
+        SELECT entity_id, name, entity_type AS type, gazetteer_id, entity_key
+        FROM keys SEMI JOIN alone USING (entity_id)
+        UNION ALL
+        SELECT entity_id, first(name {BEST_NAME}), first(entity_type {BEST_KEY}, entity_type), min(gazetteer_id),
+               first(entity_key {BEST_KEY})
+        FROM keys ANTI JOIN alone USING (entity_id) GROUP BY entity_id
+        """,
+        links=links,
+    )
+    is_place = pc.is_in(found["type"], pa.array(["GPE", "LOC"]))
+    located = iter(locate(found["name"].filter(is_place).to_pylist(), language))
+    places = [next(located) if one else None for one in is_place.to_pylist()]
+    columns = pa.struct({"wikidata_id": pa.string(), "latitude": pa.float64(), "longitude": pa.float64()})
+    for field, values in zip(columns, pa.array(places, columns).flatten(), strict=True):
+        found = found.append_column(field, values)
+    return found

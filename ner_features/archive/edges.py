@@ -1,0 +1,109 @@
+"""Headers and footers: passages that an outlet repeats at an edge of its articles, whatever those are about.
+
+Templated reporting repeats sentences too, but in its body, or about the article's own subject, or once a day among
+the outlet's other articles.
+
+Passages are learned from whole sentences, and then also found where no full stop comes before them. So each edge has
+a hash for its first few sentences, and an anchor: the hash of its outermost FEWEST_WORDS words.
+"""
+
+import numpy as np
+import pyarrow as pa
+from xxhash import xxh3_64_intdigest
+
+from ner_features.archive.packing import unpacked
+from ner_features.archive.sql import query
+from ner_features.archive.words import LINE_END, NOTHING, HashedWords, combined
+from ner_features.compiled import inlined, kernel
+
+HEAD, TAIL = range(2)
+REASONS = ("header", "footer")
+SLOTS = 8  # at each edge: the anchor, then a passage for each number of sentences
+FEWEST_WORDS, MOST_WORDS = 4, 200  # fewer count only on a line of their own
+FEWEST_ARTICLES = 5  # of one outlet in one month
+FEWEST_SAME_DAY = 3  # of them that are not the first of their day, unless half of its articles have the passage
+APART = np.uint64(
+    1
+)  # a hash's lowest bit: set for a passage that stands apart from its article, and once it is learned
+
+
+def find_edges(words: HashedWords, sources: list[str | None], learned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The hashes, [article, HEAD or TAIL, SLOTS], and [article, HEAD or TAIL] the words of the longest learned passage.
+
+    `learned` has passages and their anchors, sorted.
+    """
+    outlets = np.array([xxh3_64_intdigest((source or "").encode()) for source in sources], np.uint64)
+    return _find_edges(words, outlets, learned)
+
+
+def may_have(outlines: pa.Table, hashes: np.ndarray) -> np.ndarray:
+    """Whether each article has one of these passages or anchors."""
+    edges = unpacked(outlines["edges"], np.uint64, 2 * SLOTS)
+    return np.asarray((np.isin(edges, hashes) | np.isin(edges | APART, hashes)).any(axis=1))
+
+
+def repeated_passages(outlines: pa.Table) -> pa.Table:
+    """The `source`, `passage` and `anchor` of each header and footer that these OUTLINES show."""
+    hashes = unpacked(outlines["edges"], np.uint64, 2 * SLOTS).ravel()
+    passages, uses = np.unique(hashes[hashes & APART == APART], return_counts=True)
+    places = np.flatnonzero(np.isin(hashes | APART, passages[uses >= FEWEST_ARTICLES]))
+    seen = outlines.select(["source", "month", "published", "text_hash"]).take(places // (2 * SLOTS))
+    seen = seen.append_column("passage", pa.array(hashes[places] | APART))
+    seen = seen.append_column("anchor", pa.array(hashes[places // SLOTS * SLOTS]))
+    if not seen:
+        return seen.select(["source", "passage", "anchor"])
+    return query(
+        f"""
+        SELECT DISTINCT source, passage, anchor FROM (
+            SELECT source, month, passage, min(anchor) AS anchor, count(*) AS articles,
+                   count(DISTINCT published) AS days, count(DISTINCT text_hash) FILTER (is_apart) AS apart
+            FROM seen GROUP BY ALL
+        ) JOIN (SELECT source AS outlet, month, count(*) AS total FROM outlines GROUP BY ALL) USING (month)
+        WHERE source IS NOT DISTINCT FROM outlet AND apart >= {FEWEST_ARTICLES} AND 2 * apart > articles
+          AND (articles - days >= {FEWEST_SAME_DAY} OR 2 * articles >= total)
+        """,
+        seen=seen.append_column("is_apart", pa.array(hashes[places] & APART == APART)),
+        outlines=outlines.select(["source", "month"]),
+    )
+
+
+@inlined
+def _reach(stems: np.ndarray, word: int, far_end: int, step: int) -> int:
+    """For a name or a number, how many words further in its last repeat is, looking as far as `far_end`. Else 0."""
+    for other in range(far_end, word if stems[word] else far_end, -step):
+        if stems[other] == stems[word]:
+            return abs(other - word)
+    return 0
+
+
+@inlined
+def _is_among(value: np.uint64, ordered: np.ndarray) -> bool:
+    place = np.searchsorted(ordered, value)
+    return bool(place < len(ordered) and ordered[place] == value)
+
+
+@kernel
+def _find_edges(words: HashedWords, outlets: np.ndarray, learned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A passage is apart if it is not the whole article, and none of its names and numbers is in the rest."""
+    hashes, margins = np.zeros((len(outlets), 2, SLOTS), np.uint64), np.zeros((len(outlets), 2), np.int64)
+    for article in range(len(outlets)):
+        first, end = words.bounds[article], words.bounds[article + 1]
+        for edge, outer, far_end, step in ((HEAD, first, end - 1, 1), (TAIL, end - 1, first, -1)):
+            state, slot, tied_words, is_anchored = combined(outlets[article], np.uint64(edge)), 1, 0, False
+            for length in range(1, min(end - first, MOST_WORDS) + 1):
+                word = outer + step * (length - 1)
+                state = combined(state, words.hashes[word])
+                if length == FEWEST_WORDS:
+                    hashes[article, edge, 0] = state & ~APART
+                    is_anchored = _is_among(state & ~APART, learned)
+                after_cut = word + 1 if edge == HEAD else word
+                gap = words.before[after_cut] if after_cut < end else LINE_END
+                if (is_anchored or gap == LINE_END) and _is_among(state | APART, learned):
+                    margins[article, edge] = length
+                if slot < SLOTS:
+                    tied_words = max(tied_words, length + _reach(words.stems, word, far_end, step))
+                    if gap == LINE_END or (gap != NOTHING and length >= FEWEST_WORDS):
+                        is_apart = tied_words == length and length < end - first
+                        hashes[article, edge, slot] = (state & ~APART) | np.uint64(is_apart)
+                        slot += 1
+    return hashes, margins

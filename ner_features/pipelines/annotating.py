@@ -1,0 +1,136 @@
+"""From untagged articles to all their rows: page text, mentions, topics, and what the archive's facts are made from."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ner_features.corpus import InputSettings
+from ner_features.dataset.manifest import Setup
+from ner_features.dataset.staging import Staging
+from ner_features.dataset.tables import (
+    ARTICLE_KEYS,
+    ARTICLE_KEYS_FOLDER,
+    ARTICLES,
+    FINGERPRINTS,
+    INDEX_FOLDER,
+    MENTIONS,
+    OUTLINES,
+    OUTLINES_FOLDER,
+    conform,
+)
+from ner_features.pipelines.models import unpack_tagger, unpack_topics
+from ner_features.schemas import STRETCHES, UNDATED
+
+if TYPE_CHECKING:
+    from ner_features.archive.outlines import Outlined
+    from ner_features.tagger import Tagged, Tagger
+    from ner_features.topics import TopicModel
+
+MOST_INHERITED_BYTES = 1 << 28  # an Arrow array of strings holds 2 GB, and several batches are joined
+
+PartRows = dict[str, pa.Table]  # by table
+
+_unpacked: dict[Setup, tuple["Tagger", "TopicModel | None"]] = {}
+
+
+def _no_hashes() -> np.ndarray:
+    return np.zeros(0, np.uint64)
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all tasks of a stage have in common."""
+
+    staging: Staging
+    setup: Setup
+    models: Any  # shared: its value is the models' files
+    part_bytes: int
+    settings: InputSettings
+    finds_mentions: bool = True
+    page_text: np.ndarray = field(default_factory=_no_hashes)  # the learned headers and footers
+    known: np.ndarray = field(default_factory=_no_hashes)  # stored revisions, sorted
+    day_orders: dict[str, bool] = field(default_factory=dict)  # as earlier files showed them
+
+    def tagger(self) -> "Tagger":
+        return self._models()[0]
+
+    def annotate(self, articles: pa.Table, fingerprints: pa.Table) -> PartRows:
+        articles, outlined = self.outline(articles, fingerprints)
+        if self.finds_mentions:
+            tagged = self.tagger().tag_articles(articles, self.setup.any_language)
+        else:
+            tagged = self.tagger().count_words(articles)
+        return self.complete(articles, fingerprints, outlined, tagged)
+
+    def outline(self, articles: pa.Table, fingerprints: pa.Table) -> tuple[pa.Table, "Outlined"]:
+        """The articles with the stretches that are to be left `untagged`, and their outlines."""
+        from ner_features.archive.outlines import outline
+
+        if self.setup.tag_page_text:
+            cued, learned = pa.repeat(pa.scalar([], STRETCHES), len(articles)), _no_hashes()
+        else:
+            cued, learned = self.tagger().page_text(articles), self.page_text
+        outlined = outline(articles, cued, learned, fingerprints["wording"].to_numpy())
+        return conform(ARTICLES, articles, untagged=outlined.untagged), outlined
+
+    def complete(self, articles: pa.Table, fingerprints: pa.Table, outlined: "Outlined", tagged: "Tagged") -> PartRows:
+        from ner_features.archive.counting import keys_by_article
+
+        articles = self._with_results(articles, tagged)
+        outlines = conform(
+            OUTLINES,
+            articles,
+            month=_months(articles["published"]),
+            revision=fingerprints["revision"],
+            edges=outlined.edges,
+            sketch=outlined.sketch,
+        )
+        keys = keys_by_article(tagged.mentions, tagged.short_forms)
+        inherited = {name: outlines[name].take(keys["row"]) for name in ("month", "revision", "published", "source")}
+        return {
+            "articles": articles,
+            "mentions": _mentions(articles, tagged.mentions),
+            INDEX_FOLDER: fingerprints.select(FINGERPRINTS.names),
+            OUTLINES_FOLDER: outlines,
+            ARTICLE_KEYS_FOLDER: conform(
+                ARTICLE_KEYS, keys, run_id=pa.repeat(self.staging.run_id, len(keys)), **inherited
+            ),
+        }
+
+    def forget_models(self) -> None:
+        _unpacked.clear()
+
+    def _with_results(self, articles: pa.Table, tagged: "Tagged") -> pa.Table:
+        columns = {
+            "word_count": pa.array(tagged.word_count),
+            "in_language": pa.array(tagged.in_language),
+            "model_id": pa.repeat(self.setup.model_id, len(articles)),
+        }
+        if (topics := self._models()[1]) is not None:
+            columns["topic"], columns["topic_confidence"] = topics.label_articles(articles)
+        return conform(ARTICLES, articles.drop_columns(["topic", "topic_confidence"]), **columns)
+
+    def _models(self) -> tuple["Tagger", "TopicModel | None"]:
+        """Unpacked once in each worker."""
+        if self.setup not in _unpacked:
+            _unpacked.clear()
+            files = self.models.value
+            _unpacked[self.setup] = unpack_tagger(self.setup, files), unpack_topics(self.setup, files)
+        return _unpacked[self.setup]
+
+
+def _mentions(articles: pa.Table, found: pa.Table) -> pa.Table:
+    """MENTIONS from the tagger's FOUND."""
+    for name in ("article_id", "source"):
+        if (pc.sum(pc.binary_length(articles[name]).take(found["row"])).as_py() or 0) > MOST_INHERITED_BYTES:
+            raise ValueError(f"{len(found):,} mentions are too many to repeat so long a value of {name}")
+    inherited = ["article_id", "revision", "published", "source", "text_hash"]
+    return conform(MENTIONS, found, **{name: articles[name].take(found["row"]) for name in inherited})
+
+
+def _months(published: pa.ChunkedArray) -> pa.ChunkedArray:
+    months = pc.add(pc.multiply(pc.subtract(pc.year(published), 1970), 12), pc.subtract(pc.month(published), 1))
+    return months.fill_null(UNDATED).cast(pa.int32())

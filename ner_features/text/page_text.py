@@ -1,0 +1,132 @@
+"""Teasers and credits: stretches that a cue phrase marks as text of the page, and not of the article."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ner_features.schemas import STRETCHES
+from ner_features.text.folding import cached_fold, fold
+from ner_features.text.rules import LanguageRules
+
+LONGEST_HEADLINE, LONGEST_HEADLINES, LONGEST_CREDIT = 200, 500, 150  # characters
+DOMAIN = r"[a-zA-Z][a-z\d-]+\.[a-z]{2,4}"
+# A stop after a short word may end an abbreviation, and several are a headline's ellipsis.
+FULL_STOP = re.compile(r"\.(?:(?<=\w{4}.)|(?<=[^\w.].)|(?<=\d.)|(?<=\w.)(?=\s*(?:\n|$)))(?=\s|$)")
+AFTER_CUE = re.compile(r"[\s:>-]*")
+WORD = re.compile(r"\S+")
+
+
+class PageText:
+    """Finds the cued stretches of texts by one language's rules."""
+
+    def __init__(self, rules: LanguageRules) -> None:
+        cues = rules.page_text
+        self._letters = rules.writing.letters
+        self._openers = set(fold(rules.writing.sentence_openers).split())
+        self._credit_words = set(fold(cues.credit_words).split())
+        # Sites also sign an article with their bare address.
+        kinds = {"teaser": map(_any_spelling, cues.teasers), "credit": map(_any_spelling, cues.credits)}
+        patterns = [f"(?P<{kind}>{'|'.join(spellings)})" for kind, spellings in kinds.items()]
+        self._pattern = "|".join([*patterns, rf"(?:[.»!]\s|\n)\s*(?P<signature>{DOMAIN})"]) if cues.teasers else None
+
+    def stretches(self, texts: pa.Array) -> pa.Array:
+        """As STRETCHES."""
+        found: list[list[tuple[int, int, str]]] = [[]] * len(texts)
+        if self._pattern:
+            cues = re.compile(self._pattern)
+            for row, places in _places_of(self._pattern, texts):
+                found[row] = list(self._stretches_of(texts[row].as_py(), cues, places))
+        return pa.array(found, STRETCHES)
+
+    def _stretches_of(self, text: str, cues: re.Pattern[str], places: list[int]) -> Iterator[tuple[int, int, str]]:
+        place = 0
+        for cue in filter(None, (cues.match(text, one) for one in places)):
+            if cue.start() < place:
+                continue
+            kind = str(cue.lastgroup)
+            start, place = cue.span(kind)
+            end: int | None
+            if kind == "teaser":
+                end = self._end_of_teaser(text, place)
+            else:
+                end = self._end_of_credit(text, place, must_end_line=not cue[kind].endswith(":"))
+            if end is not None:
+                yield start, end, "teaser" if kind == "teaser" else "credit"
+                place = end
+
+    def _end_of_teaser(self, text: str, after_cue: int) -> int:
+        """Headlines have no full stop, so the article goes on with the sentence that has the next one."""
+        start = _past(AFTER_CUE, text, after_cue)
+        stops = FULL_STOP.finditer(text, start, start + LONGEST_HEADLINES + 1)
+        stop = next((one for one in stops if not text[one.end() + 1 : one.end() + 2].islower()), None)
+        if stop is None and len(text) - start <= LONGEST_HEADLINES:
+            return len(text)
+        end = stop.end() if stop else start + LONGEST_HEADLINE
+        is_list = "\n" in text[after_cue:start]
+        line_end = (text.rfind if is_list else text.find)("\n", start, end + 1)
+        if line_end >= 0:
+            return line_end
+        words = list(WORD.finditer(text, start, end))
+        for before, word in zip(words[-2::-1], words[:0:-1], strict=True):
+            if self._opens_sentence(word[0]) and before[0][-1] not in ":-–":
+                return word.start()
+        return end if stop and (end - start <= LONGEST_HEADLINE or not text[end:].strip()) else after_cue
+
+    def _end_of_credit(self, text: str, after_cue: int, must_end_line: bool) -> int | None:
+        """A credit is a list of names, and an address ends it."""
+        line = text[after_cue : after_cue + LONGEST_CREDIT + 1].partition("\n")[0]
+        end = 0
+        for number, word in enumerate(WORD.finditer(line)):
+            is_small = word[0][0].islower() and cached_fold(word[0][0]) in self._letters
+            if is_small and fold(word[0]) not in self._credit_words:
+                break
+            if number and (self._opens_sentence(word[0]) or word[0].endswith(":")):
+                break
+            end = end if is_small else word.end()
+            if word[0].endswith((".", ")")) or re.fullmatch(DOMAIN, word[0]):
+                break
+        ends_line = len(line) <= LONGEST_CREDIT and not line[end:].strip()
+        return after_cue + end if ends_line or not must_end_line else None
+
+    def _opens_sentence(self, word: str) -> bool:
+        word = word.lstrip("«")
+        return word[:1].isupper() and cached_fold(word).rstrip(",") in self._openers
+
+
+def blanked(text: str, stretches: list[dict]) -> str:
+    """The text with white space in place of the stretches, so that offsets hold and no sentence runs across one."""
+    pieces: list[str] = []
+    place = 0
+    for stretch in stretches:
+        start, end = stretch["start_char"], stretch["end_char"]
+        pieces += text[place:start], "\n\n"[: end - start].ljust(end - start)
+        place = end
+    return "".join(pieces) + text[place:]
+
+
+def _places_of(pattern: str, texts: pa.Array) -> Iterator[tuple[int, list[int]]]:
+    """Each row with a match, and where its matches begin. Arrow searches far faster than `re`, but only marks them."""
+    rows = np.flatnonzero(pc.match_substring_regex(texts, pattern).fill_null(False))
+    marked = pc.replace_substring_regex(pc.replace_substring(texts.take(rows), "\0", " "), pattern, "\0\\0")
+    for row, text in zip(rows.tolist(), marked.to_pylist(), strict=True):
+        yield row, list(accumulate(map(len, text.split("\0")[:-1])))
+
+
+def _past(pattern: re.Pattern[str], text: str, place: int) -> int:
+    found = pattern.match(text, place)
+    return found.end() if found else place
+
+
+def _any_spelling(phrase: str) -> str:
+    """A pattern that Python and RE2 both read."""
+
+    def either(letter: str) -> str:
+        if not letter.isalpha():
+            return {" ": "[ \xa0]+", ":": " ?:"}.get(letter, re.escape(letter))
+        return f"[{letter}{fold(letter)}{letter.upper()}{fold(letter).upper()}]"
+
+    return f"[{phrase[0]}{fold(phrase[0]).upper()}]" + "".join(map(either, phrase[1:]))
