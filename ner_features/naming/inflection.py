@@ -7,6 +7,7 @@ from ner_features.naming.words import Word, usual_writing
 from ner_features.text.folding import fold
 from ner_features.text.grammar import describe
 from ner_features.text.lexicon import UNKNOWN_RANK, Lexicon
+from ner_features.text.rules import Declension
 from ner_features.text.spelling import LOWER_CASE, UPPER_CASE
 
 
@@ -25,13 +26,7 @@ class Inflector:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.rules = lexicon, lexicon.language.rules.inflection
-        self._declensions = [
-            [
-                Nominative(fold(name), gender, ending, fold(ending), gender in declension.plural)
-                for gender, ending in declension.nominative.items()
-            ]
-            for name, declension in self.rules.declensions.items()
-        ]
+        self._declensions = [_nominatives(name, declension) for name, declension in self.rules.declensions.items()]
         folded = {kind: tuple(map(fold, endings)) for kind, endings in self.rules.endings.items()}
         self._endings: dict[str, tuple[str, ...]] = defaultdict(tuple, folded)
         self._forms: dict[int, list[Nominative]] = {}
@@ -69,9 +64,8 @@ class Inflector:
 
     def agreeing(self, adjective: Word, noun: Nominative) -> Nominative | None:
         """The adjective's form that goes with a noun's; None if it has that already."""
-        fitting = [
-            form for form in self.forms_of(adjective) if (form.gender, form.plural) == (noun.gender, noun.plural)
-        ]
+        forms = self._two_gender_forms(adjective) or self.forms_of(adjective)
+        fitting = [form for form in forms if (form.gender, form.plural) == (noun.gender, noun.plural)]
         if _has_ending_of(adjective, fitting):
             return None
         return self._likeliest(adjective, fitting, fitting, trusted=True, keeps_accent=False)
@@ -85,7 +79,7 @@ class Inflector:
         """By its tag, or because the lexicon knows its stem with nearly all of an adjective's endings."""
         if not self.forms_of(word):
             return False
-        if describe(tag).pos == "ADJ":
+        if describe(tag).pos == "ADJ" or self._two_gender_forms(word):
             return True
         stem = word.root + word.ending[:1] if word.ending.startswith(self._endings["stem_vowel"]) else word.root
         too_rare = min(self._rarest_plausible(word), UNKNOWN_RANK)
@@ -104,8 +98,21 @@ class Inflector:
         same_vowel = max(1, word.accent + more_vowels) if word.accent else 0
         return self.lexicon.accented(root + form.ending, word.root + form.folded_ending, same_vowel)
 
+    def _two_gender_forms(self, word: Word) -> list[Nominative]:
+        """Its nominatives if it is an adjective like διεθνής; else none."""
+        declension = self.rules.two_gender_adjectives
+        if not declension or word.accent > 1:
+            return []
+        endings = (*declension.oblique, *declension.nominative.values())
+        ranks = (self.lexicon.rank(word.root + fold(ending)) for ending in reversed(declension.oblique))
+        fits = word.ending in map(fold, endings) and all(rank < self.rules.rare_rank for rank in ranks)
+        return _nominatives("", declension) if fits else []
+
     def _declined_key(self, word: Word, person: bool) -> str:
         forms = self.forms_of(word)
+        if person:
+            # Μακαρίου is of Μακάριος, however common μακάρι is.
+            forms = [form for form in forms if form.gender != "Neut"] or forms
         if not forms:
             return word.folded
         if forms[0].declension == forms[-1].declension:
@@ -147,6 +154,13 @@ class Inflector:
     def _rarest_plausible(self, word: Word) -> int:
         """The worst rank that another form of this word can have."""
         return self.rules.rarer_at_most * (word.rank + self.rules.rank_slack)
+
+
+def _nominatives(name: str, declension: Declension) -> list[Nominative]:
+    return [
+        Nominative(fold(name), gender, ending, fold(ending), gender in declension.plural)
+        for gender, ending in declension.nominative.items()
+    ]
 
 
 def _has_ending_of(word: Word, forms: list[Nominative]) -> bool:

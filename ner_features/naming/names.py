@@ -5,6 +5,7 @@ from ner_features.naming.phrases import Agreement, Phrase
 from ner_features.naming.words import Word, joined, usual_writing
 from ner_features.text.grammar import describe
 from ner_features.text.lexicon import UNKNOWN_RANK, Lexicon
+from ner_features.text.spelling import TITLE_CASE, UPPER_CASE
 
 
 def key_of(words: list[Word], inflector: Inflector) -> str:
@@ -19,14 +20,25 @@ def undeclined_name(phrase: Phrase, lexicon: Lexicon) -> str:
 def nominative_name(phrase: Phrase, agreement: Agreement, inflector: Inflector) -> str:
     """The first noun is declined, and the adjectives before it agree: Υπουργείο Οικονομικών, Λευκός Οίκος."""
     forms = {} if agreement.case == "Nom" else _nominatives(phrase, agreement, inflector)
-    written = [inflector.written(word, forms.get(place)) for place, word in enumerate(phrase.words)]
+    written = [
+        word.spelling if _is_acronym(word, inflector.lexicon) else inflector.written(word, forms.get(place))
+        for place, word in enumerate(phrase.words)
+    ]
     name = joined(written, phrase.spaced)
     return name if name[0].isascii() else name[0].upper() + name[1:]
 
 
+def _is_acronym(word: Word, lexicon: Lexicon) -> bool:
+    """Short, in capitals, and only by chance spelled like a rare name: ΑΜΠΕ is not Άμπε, though ΡΩΜΗ is Ρώμη."""
+    writing = lexicon.language.rules.writing
+    if word.case != UPPER_CASE or len(word.spelling) > writing.short_acronym or writing.well_known_rank is None:
+        return False
+    return writing.well_known_rank < word.rank < UNKNOWN_RANK and lexicon.entries.usual_case[word.rank] == TITLE_CASE
+
+
 def _nominatives(phrase: Phrase, agreement: Agreement, inflector: Inflector) -> dict[int, Nominative | None]:
     """The new forms, by the word's place in the phrase."""
-    head = _first_noun(phrase, inflector)
+    head = _first_noun(phrase, agreement, inflector)
     noun = phrase.words[head]
     if head and agreement.case == "Acc" and inflector.ends(noun, "genitive"):
         return {}  # this word does not agree with the article, so it is not the head
@@ -38,14 +50,23 @@ def _nominatives(phrase: Phrase, agreement: Agreement, inflector: Inflector) -> 
     return forms
 
 
-def _first_noun(phrase: Phrase, inflector: Inflector) -> int:
-    """The place of the word after the leading adjectives. Only a word that declines can have any."""
+def _first_noun(phrase: Phrase, agreement: Agreement, inflector: Inflector) -> int:
+    """The place of the word after the leading adjectives."""
     words, place = phrase.words, 0
-    while place + 1 < len(words) and inflector.forms_of(words[place + 1]):
+    while place + 1 < len(words) and _may_agree(words[place], words[place + 1], agreement, inflector):
         if not inflector.is_adjective(words[place], phrase.tags[place]):
             break
         place += 1
     return place
+
+
+def _may_agree(word: Word, noun: Word, agreement: Agreement, inflector: Inflector) -> bool:
+    """Συλλόγου is no adjective of Χανίων, nor Οργανισμού of Μετανάστευσης; but της Βορείου Αμερικής is feminine."""
+    if inflector.ends(word, "genitive_plural") != inflector.ends(noun, "genitive_plural"):
+        return False
+    if agreement.gender != "Fem" and inflector.ends(word, "genitive") and inflector.ends(noun, "feminine_genitive"):
+        return False
+    return bool(inflector.forms_of(noun))
 
 
 def _form_as_it_stands(word: Word, gender: str, inflector: Inflector) -> Nominative | None:
@@ -79,4 +100,6 @@ def _masculine_or_neuter(noun: Word, inflector: Inflector) -> str:
     entries = inflector.lexicon.entries
     one_word = all(column[masculine] == column[neuter] for column in (entries.accent, entries.usual_case))
     _, surely_not_masculine = inflector.rules.masculine_ratios
-    return "Masc" if one_word and masculine < surely_not_masculine * neuter else "Neut"
+    # Κόλπο is common as a word of its own, so Κόλπος need only keep up with the form that they share, Κόλπου.
+    shared = max(neuter, noun.rank) if noun.rank <= inflector.rules.rare_rank else neuter
+    return "Masc" if one_word and masculine < surely_not_masculine * shared else "Neut"

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from ner_features.errors import UserError
 from ner_features.text.grammar import tag_of
-from ner_features.text.language import Language
-from ner_features.text.passages import FIELDS, GivenTokens, Passages, tokenise
+from ner_features.text.lexicon import Lexicon
+from ner_features.text.passages import FIELDS, GivenTokens, Passages
 from ner_features.text.tokens import Tokens
 
 BATCH_BYTES = 1 << 21
@@ -27,7 +27,7 @@ class ArticleBatch(NamedTuple):
     tokens: Tokens
     word_count: np.ndarray  # [article]
     in_language: np.ndarray  # [article]
-    wanted: np.ndarray  # [token] whether its article is to be tagged
+    wanted: np.ndarray  # [token] whether it is to be tagged
 
     @property
     def published(self) -> pa.Array | None:
@@ -75,17 +75,17 @@ def in_batches(articles: pa.Table) -> Iterator[tuple[int, pa.Table]]:
         yield first, articles.slice(first, end - first)
 
 
-def read_articles(articles: pa.Table, language: Language) -> Passages:
+def read_articles(articles: pa.Table, lexicon: Lexicon) -> Passages:
     """Tokens and sentences; where an article came with tokens, grammar or lemmas, those are kept."""
     fields = [""] * (len(FIELDS) * len(articles))
     for place, name in enumerate(FIELDS):
         if name in articles.schema.names:
             fields[place :: len(FIELDS)] = [value or "" for value in articles[name].to_pylist()]
     if "given_tokens" not in articles.schema.names or articles["given_tokens"].null_count == len(articles):
-        return tokenise(fields, language)
+        return lexicon.tokenise(fields)
     given = _given_tokens(articles["given_tokens"].combine_chunks())
     _check_offsets(given, fields[FIELDS.index("text") :: len(FIELDS)])
-    return tokenise(fields, language, given)
+    return lexicon.tokenise(fields, given)
 
 
 def _given_tokens(lists: pa.Array) -> GivenTokens:

@@ -22,6 +22,8 @@ from ner_features.tagger.gazetteers import Gazetteers
 from ner_features.tagger.language_check import check_language
 from ner_features.tagger.mentions import mention_table
 from ner_features.tagger.overrides import apply_matches
+from ner_features.tagger.regions import Regions
+from ner_features.text.contexts import ADDRESS
 from ner_features.text.spans import Labelled
 from ner_features.text.tokens import WordCache
 
@@ -54,6 +56,7 @@ class Tagger:
         self.model, self.language = model, model.language.rules.code
         self.gazetteers = Gazetteers.of(model, users_names)
         self.labeller = Labeller(model)
+        self._regions = Regions(model)
         self._namer = Namer(model.lexicon, model.types, self.gazetteers.names_of)
         self._words = WordCache(model.lexicon, model.features.numbers)
         self._users_names, self._stored_files = users_names, model_files
@@ -85,16 +88,18 @@ class Tagger:
     def _read(self, first_row: int, articles: pa.Table, any_language: bool) -> ArticleBatch:
         if len(self._words) > MOST_WORDS:
             self._forget_words()
-        tokens = self._words.read(read_articles(articles, self.model.language))
+        tokens = self._words.read(read_articles(articles, self.model.lexicon))
         word_count, in_language = check_language(tokens, self.model)
         wanted = tokens.passages.for_each_token(in_language | any_language)
+        wanted &= tokens.columns.kinds.take(tokens.words) != ADDRESS
         return ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted)
 
     def _tag(self, batch: ArticleBatch, label: Labelling) -> Tagged:
         """The steps from tokens to mentions."""
         listed, binding_matches = self.gazetteers.match(batch.tokens)
         labelled = label(batch, listed)
-        spans = apply_matches(labelled.spans, binding_matches, self.gazetteers.binding, batch, self.model)
+        spans = self._regions.part(labelled)
+        spans = apply_matches(spans, binding_matches, self.gazetteers.binding, batch, self.model)
         names = self._namer.name(labelled._replace(spans=spans), batch.published)
         return Tagged(mention_table(batch, spans, names, self.model.types), batch.word_count, batch.in_language)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ner_features.compiled import inlined
 from ner_features.text.folding import fold
 from ner_features.text.rules import WritingRules
 
@@ -101,3 +102,15 @@ def _monotonic(letter: str) -> str:
     if _is_greek(base):
         marks = sorted({_GREEK_MARKS[mark] for mark in marks if mark in _GREEK_MARKS}, reverse=True)
     return unicodedata.normalize("NFC", base + "".join(marks))
+
+
+@inlined
+def kind_at(chars: np.ndarray, index: int, end: int, kinds: np.ndarray) -> int:
+    """The kind of chars[index]; a space from `end` on."""
+    return kinds[np.uint64(min(chars[np.uint64(index)], TABLE_SIZE - 1))] if index < end else SPACE
+
+
+@inlined
+def plain_at(chars: np.ndarray, index: int, end: int, plain: np.ndarray) -> int:
+    """chars[index] as it is usually typed; 0 from `end` on."""
+    return plain[np.uint64(min(chars[np.uint64(index)], TABLE_SIZE - 1))] if index < end else 0

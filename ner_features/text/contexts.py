@@ -7,10 +7,13 @@ from ner_features.text.alphabet import DIGIT, LOWER, NATIVE, TABLE_SIZE, Alphabe
 from ner_features.text.spelling import LOWER_CASE, TITLE_CASE, UPPER_CASE, Spelled
 
 # The kinds of word. Those from EITHER_SCRIPT on have a letter or a digit.
-PUNCTUATION, OPENING_QUOTE, CLOSING_QUOTE, PLAIN_QUOTE, EITHER_SCRIPT, NATIVE_WORD, FOREIGN_WORD = range(7)
+PUNCTUATION, OPENING_QUOTE, CLOSING_QUOTE, PLAIN_QUOTE, DASH, EITHER_SCRIPT, NATIVE_WORD, FOREIGN_WORD, ADDRESS = range(
+    9
+)
 # The bits of a token's context. IN_TITLE is a short quotation that begins with a capital.
-FIRST, QUOTED, IN_CAPITALS, IN_TITLE = 1, 2, 4, 8
-CONTEXTS = 16
+# JOINED is a dash with no space on either side, and the word after it.
+FIRST, QUOTED, IN_CAPITALS, IN_TITLE, JOINED = 1, 2, 4, 8, 16
+CONTEXTS = 32
 _NOT_QUOTING = -1
 
 
@@ -18,16 +21,19 @@ _NOT_QUOTING = -1
 def word_kinds(words: Spelled, alphabet: Alphabet) -> np.ndarray:
     kinds = np.empty(len(words.hashes), np.int8)
     for word in range(len(kinds)):
-        native = foreign = alphanumeric = letter = 0
+        native = foreign = alphanumeric = at_signs = letter = 0
         for index in range(words.offsets[word], words.offsets[word + 1]):
             letter = min(words.letters[index], TABLE_SIZE - 1)
             alphanumeric += alphabet.kind[letter] >= DIGIT
+            at_signs += letter == ord("@")
             if alphabet.kind[letter] >= LOWER:
                 # A word made only of look-alikes could be in either script.
                 native += (alphabet.traits[letter] & NATIVE) != 0 and alphabet.twin[letter] == 0
                 foreign += (alphabet.traits[letter] & NATIVE) == 0
         if native:
             kinds[word] = NATIVE_WORD
+        elif alphanumeric and at_signs:
+            kinds[word] = ADDRESS
         elif foreign:
             kinds[word] = FOREIGN_WORD
         elif alphanumeric:
@@ -38,6 +44,8 @@ def word_kinds(words: Spelled, alphabet: Alphabet) -> np.ndarray:
             kinds[word] = CLOSING_QUOTE
         elif letter == ord('"'):
             kinds[word] = PLAIN_QUOTE
+        elif letter in (ord("-"), ord("–")):
+            kinds[word] = DASH
         else:
             kinds[word] = PUNCTUATION
     return kinds
@@ -69,3 +77,15 @@ def find_contexts(
         if in_capitals > 3 * in_small_letters + 1:
             contexts[start:end] |= np.uint8(IN_CAPITALS)
     return contexts
+
+
+@kernel
+def mark_joined(
+    contexts: np.ndarray, words: np.ndarray, kinds: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> None:
+    """Add the JOINED bits, which tell Ζαν-Κλοντ from Ζαν - Κλοντ."""
+    for token in range(1, len(words) - 1):
+        if kinds[np.uint32(words[token])] == DASH:
+            unspaced = ends[token - 1] == starts[token] and ends[token] == starts[token + 1]
+            if unspaced and not (contexts[token] | contexts[token + 1]) & FIRST:
+                contexts[token : token + 2] |= np.uint8(JOINED)

@@ -14,12 +14,14 @@ from ner_features.text.spelling import spell_strings
 
 
 class WordLists(NamedTuple):
-    """The lists of `WritingRules` that tokens and sentences are cut by, each as the slots of an `Index`."""
+    """The lists of `WritingRules` that kernels look words up in, each as the slots of an `Index`."""
 
     abbreviations: np.ndarray
     elisions: np.ndarray
     clitics: np.ndarray
     sentence_openers: np.ndarray
+    glued_words: np.ndarray
+    links: np.ndarray
 
 
 class Language:
@@ -35,6 +37,8 @@ class Language:
             elisions=self._listed(rules.writing.elisions),
             clitics=self._listed(rules.writing.clitics),
             sentence_openers=self._listed(rules.writing.sentence_openers),
+            glued_words=self._listed(rules.writing.glued_words),
+            links=self._listed(rules.writing.links),
         )
 
     def _listed(self, words: str) -> np.ndarray:

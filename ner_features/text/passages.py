@@ -1,6 +1,6 @@
 """A batch of articles cut into tokens and sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,9 @@ from ner_features.text.spelling import code_points
 from ner_features.text.tokeniser import find_tokens
 
 FIELDS = ("title", "text")
+
+# From code points and their tokens' starts and ends, to the offsets at which tokens are to be parted.
+SeamFinder = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 class GivenTokens(NamedTuple):
@@ -86,12 +89,16 @@ def cut(fields: list[str], code: str) -> Passages:
     return tokenise(fields, installed_language(code))
 
 
-def tokenise(fields: list[str], language: Language, given: GivenTokens | None = None) -> Passages:
+def tokenise(
+    fields: list[str], language: Language, given: GivenTokens | None = None, seams: SeamFinder | None = None
+) -> Passages:
     """A text that has `given` tokens keeps those."""
     text = "".join(fields)
     chars, field_chars = code_points(text), np.cumsum([0, *map(len, fields)])
     starts, ends, hashes = find_tokens(chars, field_chars, language)
-    tokens = _TokenArrays(starts, ends, hashes, find_sentences(chars, starts, ends, language))
+    if seams:
+        starts, ends, hashes = _parted(chars, starts, ends, hashes, seams(chars, starts, ends))
+    tokens = _TokenArrays(starts, ends, hashes, find_sentences(chars, field_chars, starts, ends, language))
     tags, lemmas = {}, {}
     if given is not None:
         tokens, positions = _with_given(tokens, given, chars, field_chars)
@@ -102,6 +109,18 @@ def tokenise(fields: list[str], language: Language, given: GivenTokens | None = 
     return Passages(
         text, chars, field_chars, field_tokens, tokens.starts, tokens.ends, tokens.hashes, sentences, tags, lemmas
     )
+
+
+def _parted(
+    chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, hashes: np.ndarray, seams: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The tokens, with two in the place of each that has a seam."""
+    if not len(seams):
+        return starts, ends, hashes
+    glued = np.searchsorted(starts, seams) - 1
+    hashes[glued] = _hash_tokens(chars, seams, ends[glued])
+    hashes = np.insert(hashes, glued, _hash_tokens(chars, starts[glued], seams))
+    return np.insert(starts, glued + 1, seams), np.insert(ends, glued, seams), hashes
 
 
 def _with_given(

@@ -52,9 +52,12 @@ def build_endings(rules: InflectionRules, alphabet: Alphabet) -> Endings:
     )
 
 
-def find_roots(words: Spelled, acronyms: np.ndarray, endings: Endings) -> Roots:
-    """Each word loses its longest known ending, unless it is flagged in `acronyms`."""
-    return Roots(*_find_roots(words.folded, words.folded_offsets, acronyms, *endings))
+def find_roots(words: Spelled, acronyms: np.ndarray, old_forms: np.ndarray, endings: Endings) -> Roots:
+    """Each word loses its longest known ending, unless it is flagged in `acronyms`.
+
+    One that is flagged in `old_forms` has a further letter after that ending.
+    """
+    return Roots(*_find_roots(words.folded, words.folded_offsets, acronyms, old_forms, *endings))
 
 
 @kernel
@@ -62,6 +65,7 @@ def _find_roots(
     folded: np.ndarray,
     offsets: np.ndarray,
     acronyms: np.ndarray,
+    old_forms: np.ndarray,
     slots: np.ndarray,
     declensions_of: np.ndarray,
     kept: np.ndarray,
@@ -73,9 +77,10 @@ def _find_roots(
     for word in range(count):
         start, end = offsets[word], offsets[word + 1]
         lengths[word], declensions[word] = end - start, INVARIABLE
-        earliest_cut = end if acronyms[word] else max(end - longest_ending, start + shortest_root)
-        for cut in range(earliest_cut, end):
-            ending = look_up(slots, hash_range(SEED, folded, cut, end))
+        ending_end = end - 1 if old_forms[word] else end
+        earliest_cut = ending_end if acronyms[word] else max(ending_end - longest_ending, start + shortest_root)
+        for cut in range(earliest_cut, ending_end):
+            ending = look_up(slots, hash_range(SEED, folded, cut, ending_end))
             if ending != ABSENT:
                 lengths[word], declensions[word] = cut - start + kept[ending], declensions_of[ending]
                 break

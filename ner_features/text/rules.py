@@ -29,9 +29,16 @@ class WritingRules(Settings):
     clitics: str = ""
     sentence_openers: str = ""
     not_names: str = ""
+    links: str = ""
+    regions: dict[str, str] = Field(default={})  # by entity type
+    legal_forms: str = ""
+    glued_words: str = ""  # without any, words that were glued together stay so
+    contractions: dict[str, str] = Field(default={})
+    hyphen_parts_names: bool = False
     wrapped_line: tuple[int, int] = (50, 100)  # code points in a line that was broken only to fit a page
     longest_title: NonNegativeInt = 8  # tokens in a quotation that may be the title of a work
     short_acronym: NonNegativeInt = 4  # a word of up to this many letters may be an acronym, whatever it spells
+    well_known_rank: PositiveInt | None = None  # unless it spells a name that is at least this common
 
 
 class Declension(Settings):
@@ -47,6 +54,8 @@ class InflectionRules(Settings):
 
     declensions: dict[str, Declension] = Field(default={}, max_length=30)  # each is a bit of an int32
     irregular: dict[str, str] = Field(default={})
+    old_accusative: Letter | None = None
+    two_gender_adjectives: Declension | None = None
     articles: dict[str, str] = Field(default={})
     titles: str = ""
     endings: dict[str, tuple[str, ...]] = Field(default={})
@@ -72,6 +81,7 @@ class DateRules(Settings):
     numbers: dict[str, int] = Field(default={})
     ordinal_endings: tuple[str, ...] = ()
     fillers: str = ""
+    feasts: tuple[str, ...] = ()
     cues: dict[CueName, str] = Field(default={})
     year_range: tuple[int, int] = (1000, 2199)  # a bare number in it is a year
     short_year_reach: int = 10  # a year in two digits is at most this many years after publication

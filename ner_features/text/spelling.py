@@ -22,6 +22,8 @@ from ner_features.text.alphabet import (
     MARK,
     MARKS,
     NATIVE,
+    NEWLINE,
+    SPACE,
     TABLE_SIZE,
     UPPER,
     VOWEL,
@@ -32,6 +34,7 @@ from ner_features.text.hashing import SEED, hash_range
 LONGEST_WORD = 200  # letters past this are not read
 UNCASED, LOWER_CASE, TITLE_CASE, UPPER_CASE = range(4)
 DOT, HYPHEN = ord("."), ord("-")
+DIVIDING_SIGNS = tuple(map(ord, "-¬\u00ad"))  # at the end of a line, inside a word
 
 
 class Spelled(NamedTuple):
@@ -93,6 +96,7 @@ def _spell(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, alphabet: Al
 def write_plain(chars: np.ndarray, start: int, end: int, alphabet: Alphabet, letters: np.ndarray, begin: int) -> int:
     """Write the normal spelling of chars[start:end] at letters[begin:], and return where it ends."""
     at = part = begin
+    divided = False
     for index in range(start, end):
         char = chars[index]
         if at - begin == LONGEST_WORD:
@@ -103,7 +107,11 @@ def write_plain(chars: np.ndarray, start: int, end: int, alphabet: Alphabet, let
         elif alphabet.kind[char] == MARK:
             if at > begin and letters[at - 1] < COMPOSABLE and 0 <= char - FIRST_MARK < MARKS:
                 letters[at - 1] = _with_mark(letters[at - 1], char - FIRST_MARK, alphabet)
-        elif alphabet.kind[char] != INVISIBLE:
+        elif alphabet.kind[char] == NEWLINE:
+            divided = True
+            if at > begin and letters[at - 1] in DIVIDING_SIGNS:
+                at -= 1
+        elif alphabet.kind[char] != INVISIBLE and not (divided and alphabet.kind[char] == SPACE):
             letters[at] = alphabet.plain[char]
             at += 1
     for index in range(begin, at + 1):

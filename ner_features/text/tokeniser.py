@@ -12,16 +12,25 @@ from ner_features.text.alphabet import (
     NEWLINE,
     SPACE,
     SYMBOL,
-    TABLE_SIZE,
     UPPER,
     VOWEL,
     Alphabet,
+    kind_at,
+    plain_at,
 )
 from ner_features.text.hashing import ABSENT, SEED, hash_range, look_up, mix
+from ner_features.text.joints import (
+    FINAL_SIGMA,
+    address_end,
+    hyphen_before_name,
+    is_contraction,
+    rest_of_divided_word,
+    stands_for_space,
+)
 from ner_features.text.language import Language, WordLists
 from ner_features.text.spelling import DOT, HYPHEN, write_folded, write_plain
 
-APOSTROPHE, COMMA, FINAL_SIGMA, PERCENT, PLUS = map(ord, "',ς%+")
+APOSTROPHE, COMMA, PERCENT, PLUS = map(ord, "',%+")
 LONGEST_LISTED = 16  # code points in a word of the `WordLists`, however it is typed
 _IN_WORDS, _IN_NUMBERS = tuple(map(ord, "-&@_")), tuple(map(ord, ".,:/"))
 
@@ -30,20 +39,9 @@ def find_tokens(chars: np.ndarray, fields: np.ndarray, language: Language) -> tu
     """The start, end and hash of each token of the texts chars[fields[i]:fields[i + 1]]."""
     starts, ends, hashes = (np.empty(len(chars), kind) for kind in (np.int32, np.int32, np.int64))
     scratch = np.empty(LONGEST_LISTED, np.int32)
-    count = _find_tokens(chars, fields, language.alphabet, language.word_lists, scratch, starts, ends, hashes)
+    alphabet, lists, parts_names = language.alphabet, language.word_lists, language.rules.writing.hyphen_parts_names
+    count = _find_tokens(chars, fields, alphabet, lists, parts_names, scratch, starts, ends, hashes)
     return starts[:count], ends[:count], hashes[:count]
-
-
-@inlined
-def kind_at(chars: np.ndarray, index: int, end: int, kinds: np.ndarray) -> int:
-    """The kind of chars[index]; a space from `end` on."""
-    return kinds[np.uint64(min(chars[np.uint64(index)], TABLE_SIZE - 1))] if index < end else SPACE
-
-
-@inlined
-def plain_at(chars: np.ndarray, index: int, end: int, plain: np.ndarray) -> int:
-    """chars[index] as it is usually typed; 0 from `end` on."""
-    return plain[np.uint64(min(chars[np.uint64(index)], TABLE_SIZE - 1))] if index < end else 0
 
 
 @loop
@@ -64,6 +62,7 @@ def _find_tokens(
     fields: np.ndarray,
     alphabet: Alphabet,
     lists: WordLists,
+    parts_names: bool,
     scratch: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
@@ -85,10 +84,17 @@ def _find_tokens(
                 state = mix(state, chars[np.uint64(at)])
                 at += 1
             if kind_at(chars, at, limit, kinds) > NEWLINE and (kind == DIGIT or chars[at] != COMMA):
-                if kind == SYMBOL:
-                    at = _symbol_end(chars, start, start == fields[field], limit, alphabet, lists, scratch)
+                opens_field = start == fields[field]
+                if kind != SYMBOL:
+                    at = _word_end(chars, start, limit, alphabet, lists, parts_names, scratch)
+                elif (
+                    not opens_field
+                    and kind_at(chars, start - 1, limit, kinds) >= DIGIT
+                    and stands_for_space(chars, start, limit, alphabet)
+                ):
+                    continue
                 else:
-                    at = _word_end(chars, start, limit, alphabet, lists, scratch)
+                    at = _symbol_end(chars, start, opens_field, limit, alphabet, lists, scratch)
                 state = hash_range(SEED, chars, start, at)
             starts[count], ends[count], hashes[count] = start, at, state
             count += 1
@@ -113,24 +119,38 @@ def _symbol_end(
         return clitic_end if is_listed(chars, at, clitic_end, lists.clitics, alphabet, scratch) else at
     spaced = before <= NEWLINE or chars[start - 1] == ord("(")
     if spaced and symbol in (HYPHEN, PLUS, APOSTROPHE) and kind_at(chars, at, limit, alphabet.kind) == DIGIT:
-        return _word_end(chars, at, limit, alphabet, lists, scratch)
+        return _word_end(chars, at, limit, alphabet, lists, False, scratch)
     while symbol == DOT and plain_at(chars, at, limit, alphabet.plain) == DOT:
         at += 1
     return at
 
 
 @loop
-def _word_end(chars: np.ndarray, at: int, limit: int, alphabet: Alphabet, lists: WordLists, scratch: np.ndarray) -> int:
+def _word_end(
+    chars: np.ndarray, at: int, limit: int, alphabet: Alphabet, lists: WordLists, parts_names: bool, scratch: np.ndarray
+) -> int:
     """The end of a word or number: runs of letters and digits, and the signs that join or close them."""
     kinds, plain = alphabet.kind, alphabet.plain
+    address = address_end(chars, at, limit, kinds) if chars[at] < 128 else at
+    if address > at:
+        return address
     dotted = False
     while True:
         run = at
         at, length, capitals = _run_end(chars, run, limit, alphabet)
         sign, following = plain_at(chars, at, limit, plain), kind_at(chars, at + 1, limit, kinds)
         after_digit = kind_at(chars, at - 1, limit, kinds) == DIGIT
-        if (sign in _IN_WORDS and following >= DIGIT) or (sign in _IN_NUMBERS and after_digit and following == DIGIT):
-            at += 1  # F-35, 3,5
+        if sign in _IN_WORDS and following >= DIGIT:
+            before_name = parts_names and hyphen_before_name(chars, at, limit, alphabet, length)
+            if before_name or stands_for_space(chars, at, limit, alphabet):
+                return at
+            at += 1  # F-35
+        elif sign in _IN_NUMBERS and after_digit and following == DIGIT:
+            at += 1  # 3,5
+        elif following == NEWLINE and rest_of_divided_word(chars, at, limit, alphabet) > 0:
+            at = rest_of_divided_word(chars, at, limit, alphabet)
+        elif following == LOWER and is_contraction(chars, at, limit, alphabet, length, capitals):
+            at += 1
         elif sign == PERCENT and after_digit:
             return at + 1
         elif sign == APOSTROPHE:
@@ -162,7 +182,7 @@ def _run_end(chars: np.ndarray, at: int, limit: int, alphabet: Alphabet) -> tupl
     """The end of a run of letters and digits, how many it has, and how many are capitals.
 
     A run also ends where two words were plainly glued together: after a final sigma, or at a capital
-    that follows several small letters of a script other than Latin.
+    that follows several small letters, or nothing but small letters, of a script other than Latin.
     """
     end, length, capitals, small, previous = at, 0, 0, 0, 0
     other_script = False
@@ -170,7 +190,8 @@ def _run_end(chars: np.ndarray, at: int, limit: int, alphabet: Alphabet) -> tupl
         kind = kind_at(chars, at, limit, alphabet.kind)
         if kind >= DIGIT:
             letter = alphabet.plain[chars[at]]
-            if (kind >= LOWER and previous == FINAL_SIGMA) or (kind == UPPER and small >= 3 and other_script):
+            after_small_word = other_script and (small >= 3 or small == length)
+            if (kind >= LOWER and previous == FINAL_SIGMA) or (kind == UPPER and after_small_word):
                 break
             length, capitals, previous = length + 1, capitals + (kind == UPPER), letter
             small = small + 1 if kind == LOWER else 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner_features.text.contexts import find_contexts, word_kinds
+from ner_features.text.contexts import find_contexts, mark_joined, word_kinds
 from ner_features.text.hashing import Index, append_rows
 from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.passages import Passages
@@ -16,6 +16,7 @@ class WordColumns(NamedTuple):
     """All that depends on a word alone, by word number. The arrays may have spare rows at their end."""
 
     features: np.ndarray  # [word, feature]: what the model sees of it
+    forms: np.ndarray  # the hash of its folded form
     roots: np.ndarray
     declensions: np.ndarray
     cases: np.ndarray
@@ -59,14 +60,17 @@ class WordCache:
             added = self._describe(self._lexicon.analyse_tokens(passages, new))
             pairs = zip(self.columns, added, strict=True)
             self.columns = WordColumns(*(append_rows(column, known, rows) for column, rows in pairs))
-        longest_title = self._lexicon.language.rules.writing.longest_title
-        contexts = find_contexts(words, passages.sentences, self.columns.kinds, self.columns.cases, longest_title)
+        writing, kinds = self._lexicon.language.rules.writing, self.columns.kinds
+        contexts = find_contexts(words, passages.sentences, kinds, self.columns.cases, writing.longest_title)
+        if writing.hyphen_parts_names:
+            mark_joined(contexts, words, kinds, passages.starts, passages.ends)
         return Tokens(passages, words, contexts, self.columns, len(self))
 
     def _describe(self, words: AnalysedWords) -> WordColumns:
         language = self._lexicon.language
         return WordColumns(
             features=self._features_of(words),
+            forms=words.spelled.hashes,
             roots=words.roots.hashes,
             declensions=words.roots.declensions.astype(np.int32),
             cases=words.spelled.cases.astype(np.int8),

@@ -10,6 +10,7 @@ import numpy as np
 from ner_features.model.labels import OUTSIDE, begin_label, inside_label
 from ner_features.tagger.articles import read_articles
 from ner_features.text.language import Language
+from ner_features.text.lexicon import Lexicon
 from ner_features.text.passages import Passages, text_field, tokenise
 from ner_features.text.spans import EntityTypes, Spans
 from ner_features.text.tokens import Tokens, WordCache
@@ -60,9 +61,9 @@ def _our_tokens(document: AnnotatedText, language: Language) -> list[Token]:
     return tokens
 
 
-def read_corpus(documents: Sequence[AnnotatedText], words: WordCache, language: Language, types: EntityTypes) -> Corpus:
-    written = words.read(read_articles(as_articles(documents), language))
-    capitals = words.read(read_articles(as_articles(list(map(in_capitals, documents))), language))
+def read_corpus(documents: Sequence[AnnotatedText], words: WordCache, lexicon: Lexicon, types: EntityTypes) -> Corpus:
+    written = words.read(read_articles(as_articles(documents), lexicon))
+    capitals = words.read(read_articles(as_articles(list(map(in_capitals, documents))), lexicon))
     return Corpus(written, capitals, _gold_spans(documents, written.passages, types))
 
 

@@ -57,8 +57,8 @@ class Material:
 
         self._vectors = ingredients.vectors.values if ingredients.vectors else np.zeros((0, 1), np.float32)
         self._words = WordCache(self.features.lexicon, self.features.numbers)
-        self.corpus = read_corpus(documents, self._words, language, self.types)
-        self.treebank = read_corpus(treebank, self._words, language, self.types)
+        self.corpus = read_corpus(documents, self._words, self.features.lexicon, self.types)
+        self.treebank = read_corpus(treebank, self._words, self.features.lexicon, self.types)
         self.treebank_tags = np.array([tag_of(pos, feats) for each in treebank for pos, feats, _ in each.grammar], int)
         self.listed_words = {
             name: self._words.read(tokenise([" ".join(words)], language)).words

@@ -52,7 +52,7 @@ def test_one_folded_form(words):
     ["Βόλος Βόλου Βόλο", "Παρίσι Παρισιού", "Ένωση Ένωσης Ενώσεως", "Κίνημα Κινήματος", "Σέρρες Σερρών", "Χίος Χίου"],
 )
 def test_case_forms_share_a_root_and_a_declension(forms):
-    roots = find_roots(spelled(*forms.split()), np.zeros(3, bool), installed_language("el").endings)
+    roots = find_roots(spelled(*forms.split()), *np.zeros((2, 3), bool), installed_language("el").endings)
     assert len(set(roots.hashes)) == 1
     assert np.bitwise_and.reduce(roots.declensions)
 

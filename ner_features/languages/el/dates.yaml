@@ -27,3 +27,5 @@ cues:
   future: θα αναμένεται αναμένονται
   # "Every Monday", "Holy Thursday": not the weekday nearest to publication.
   unanchored: κάθε μεγάλη μεγάλης μεγάλο μεγάλου μ. καθαρά καθαράς καθαρή καθαρής εκείνη εκείνο εκείνης εκείνου
+# Always dates, though they look like an initial and a name.
+feasts: [Μ. Δευτέρα, Μ. Τρίτη, Μ. Τετάρτη, Μ. Πέμπτη, Μ. Παρασκευή, Μ. Σάββατο, Μ. Εβδομάδα]

@@ -6,7 +6,7 @@ declensions:
   ιο: {nominative: {Masc: ιος, Fem: ιος, Neut: ιο}, oblique: [ιου]}
   α: {nominative: {Masc: ας, Fem: α, Neut: α}, oblique: [ων], plural: [Neut]}
   ια: {nominative: {Masc: ιας, Fem: ια, Neut: ια}, oblique: [ιων, ιως], plural: [Neut]}
-  η: {nominative: {Masc: ης, Fem: η, Neut: η}, oblique: [εως]}
+  η: {nominative: {Masc: ης, Fem: η, Neut: η}, oblique: [εως, ην]}
   ι: {nominative: {Neut: ι}, oblique: [ιου]}
   ω: {nominative: {Fem: ω}, oblique: [ως]}
   ες: {nominative: {Masc: ες, Fem: ες, Neut: ες}, oblique: [ων], plural: [Masc, Fem]}
@@ -15,7 +15,11 @@ declensions:
   ιοι: {nominative: {Masc: ιοι, Fem: ιοι}, oblique: [ιων, ιους], plural: [Masc, Fem]}
   εις: {nominative: {Masc: εις, Fem: εις}, oblique: [εων], plural: [Masc, Fem]}
 # Endings that change the stem, and the ending of the form that they belong with.
-irregular: {ματος: μα, ματων: ματα}
+irregular: {ματος: μα, ματων: ματα, ουλον: ουλο}
+# Katharevousa adds this to accusatives and neuters. Foreign names end in it too, so the lexicon must know the rest.
+old_accusative: ν
+# Διεθνής and its like, which the lexicon knows with all of these endings.
+two_gender_adjectives: {nominative: {Masc: ης, Fem: ης, Neut: ες}, oblique: [ους, η, εις]}
 # The word before a name shows its gender and case more surely than the name does.
 articles:
   Masc Nom: ο κύριος κος
@@ -35,6 +39,8 @@ endings:
   accusative: [ο]
   feminine: [ια]
   plural: [ων, ους]
+  genitive_plural: [ων]
+  feminine_genitive: [ης, ας, εως]
   neuter: [ματος, ματων]
   # A root that takes nearly all of these, after its stem vowel if it has one, is an adjective's.
   adjective: [ος, ο, ες, οι, α, ους]

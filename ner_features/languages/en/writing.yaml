@@ -7,3 +7,4 @@ abbreviations: >-
 # After an apostrophe, these are tokens of their own.
 clitics: s re ve ll d m
 sentence_openers: the a an it he she they we this that in but however
+links: ", and or - – / ("
