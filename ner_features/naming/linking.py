@@ -33,12 +33,14 @@ NO_PERSON = Person(*[0] * len(Person._fields))
 
 
 @kernel
-def link_people(names: np.ndarray, bounds: np.ndarray, people: np.ndarray) -> None:
+def link_people(names: np.ndarray, bounds: np.ndarray, people: np.ndarray) -> np.ndarray:
     """Change `names`, the mentions' rows in `people`, in place. Article a has mentions bounds[a]:bounds[a + 1].
 
     Each full name is filed under every description that fits it, and each short one looks its own description up.
     Then Γ. Παπαδάκης, if no full name took it, is filed too, for a bare Παπαδάκης to find.
+    Returns for each mention whether several people of its article fit it.
     """
+    contested = np.zeros(len(names), np.bool_)
     all_descriptions, all_owners = np.empty(0, np.int64), np.empty(0, np.int64)
     for article in range(len(bounds) - 1):
         mentions = names[bounds[article] : bounds[article + 1]]
@@ -57,7 +59,10 @@ def link_people(names: np.ndarray, bounds: np.ndarray, people: np.ndarray) -> No
             for mention in range(len(mentions)):
                 name = mentions[mention]
                 if 0 < people[name, WORDS] <= TAILS and not (initials_are_full and people[name, INITIALLED]):
-                    mentions[mention] = _owner_or_itself(name, people, descriptions, owners)
+                    owner = _owner_of(name, people, descriptions, owners)
+                    mentions[mention] = name if owner in (_NOBODY, _SEVERAL) else owner
+                    contested[bounds[article] + mention] = owner == _SEVERAL
+    return contested
 
 
 @inlined
@@ -92,12 +97,11 @@ def _file(name: int, people: np.ndarray, descriptions: np.ndarray, owners: np.nd
 
 
 @inlined
-def _owner_or_itself(name: int, people: np.ndarray, descriptions: np.ndarray, owners: np.ndarray) -> int:
-    """The one full name that ends in all the words of this one, and fits its gender and any initial."""
+def _owner_of(name: int, people: np.ndarray, descriptions: np.ndarray, owners: np.ndarray) -> int:
+    """The full name that ends in this one and fits its gender and any initial; or _NOBODY, or _SEVERAL."""
     all_words = people[name, TAIL_1 + people[name, WORDS] - 1]
     initial = people[name, INITIAL] if people[name, INITIALLED] else UNKNOWN
-    owner = owners[_slot_of(_description(all_words, people[name, SURE_GENDER], initial), descriptions, owners)]
-    return name if owner in (_NOBODY, _SEVERAL) else owner
+    return owners[_slot_of(_description(all_words, people[name, SURE_GENDER], initial), descriptions, owners)]
 
 
 @inlined

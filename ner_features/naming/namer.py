@@ -10,14 +10,13 @@ import pyarrow as pa
 from ner_features.naming.date_parts import DateParts, DatePhraseReader
 from ner_features.naming.dates import NO_TENSE, date_value, tenses_at
 from ner_features.naming.inflection import Inflector
-from ner_features.naming.linking import NO_PERSON, Person, link_people
+from ner_features.naming.linking import NO_PERSON, UNKNOWN, Person, link_people
 from ner_features.naming.names import key_of, nominative_name, undeclined_name
 from ner_features.naming.people import name_person
 from ner_features.naming.phrases import Agreement, Phrase, agreements, fingerprints, read_phrases, span_cues
 from ner_features.text.cues import NO_CUE
 from ner_features.text.hashing import Index, append_rows, combine
 from ner_features.text.lexicon import AnalysedWords, Lexicon
-from ner_features.text.passages import tokenise
 from ner_features.text.spans import EntityTypes, Labelled, Role, Spans, has_role
 
 MOST_NAMES = 200_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
@@ -43,6 +42,8 @@ class Named(NamedTuple):
     gazetteer_id: str | None = None
     person: Person = NO_PERSON
     date: DateParts | None = None
+    # For a short form of a listed person's name: that person, whom it stands for unless its article says otherwise.
+    presumed: "Named | None" = None
 
 
 class Namer:
@@ -65,10 +66,12 @@ class Namer:
         """Each span's `entity_key`, `name`, `gazetteer_id` and `date_value`. `published` has each article's date."""
         numbers = self._numbers(labelled)
         article_spans = np.searchsorted(labelled.spans.starts, labelled.tokens.passages.article_tokens)
-        link_people(numbers, article_spans, self._people)
+        contested = link_people(numbers, article_spans, self._people)
         # Strings are made once for each distinct name, and Arrow repeats them.
-        places, firsts = Index().add(combine(numbers, numbers))
+        places, firsts = Index().add(combine(numbers, contested))
         distinct = [self._named[number] for number in numbers[firsts].tolist()]
+        in_doubt = contested[firsts].tolist()
+        distinct = [each if doubt else each.presumed or each for each, doubt in zip(distinct, in_doubt, strict=True)]
         return {
             "entity_key": pa.array([each.key for each in distinct], pa.string()).take(places),
             "name": pa.array([each.name for each in distinct], pa.string()).take(places),
@@ -107,14 +110,13 @@ class Namer:
             listed_phrases = self._read_texts([entry.name for entry in listed.values()])
             for (number, entry), phrase in zip(listed.items(), listed_phrases, strict=True):
                 as_listed = self._name_phrase(phrase, types[number], NO_CUE)
-                # The text shows a person's gender better than a bare name does.
-                person = as_listed.person._replace(gender=named[number].person.gender)
-                named[number] = as_listed._replace(name=entry.name, gazetteer_id=entry.gazetteer_id, person=person)
+                as_listed = as_listed._replace(name=entry.name, gazetteer_id=entry.gazetteer_id)
+                named[number] = _with_listed_name(named[number], as_listed)
         return named
 
     def _read_texts(self, texts: list[str]) -> list[Phrase]:
         """Each as a phrase whose grammar is unknown."""
-        passages = tokenise(texts, self._lexicon.language)
+        passages = self._lexicon.tokenise(texts)
         positions = np.arange(len(passages.starts))
         words = self._lexicon.analyse_tokens(passages, positions)
         return read_phrases(passages, positions, words, np.zeros_like(positions), passages.field_tokens)
@@ -147,3 +149,12 @@ class Namer:
         values = [self._date_value(each, day, tense) if each else None for each, day, tense in dates]
         date_numbers = pa.array(np.cumsum(is_date) - 1, mask=~is_date)
         return pa.array(values, pa.string()).take(date_numbers)
+
+
+def _with_listed_name(own: Named, listed: Named) -> Named:
+    """A surname alone, or with an initial, may be another person's, so it keeps its own description for linking."""
+    if own.person.words >= listed.person.words:
+        # The text shows a person's gender better than a bare name does.
+        return listed._replace(person=listed.person._replace(gender=own.person.gender))
+    genders = {own.person.sure_gender, listed.person.gender} - {UNKNOWN}
+    return own._replace(presumed=listed) if len(genders) < 2 else own

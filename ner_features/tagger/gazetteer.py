@@ -8,11 +8,10 @@ import pyarrow.compute as pc
 
 from ner_features.compiled import kernel, loop
 from ner_features.model.labels import NO_TYPE
-from ner_features.text.hashing import ABSENT, SEED, Index, append_rows, look_up, mix
+from ner_features.text.hashing import ABSENT, SEED, Index, append_rows, hash_range, look_up, mix
 from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.spans import EntityTypes, Role, has_role
-from ner_features.text.spelling import LOWER_CASE, TITLE_CASE, code_points
-from ner_features.text.tokeniser import find_tokens
+from ner_features.text.spelling import LOWER_CASE, TITLE_CASE
 from ner_features.text.tokens import Tokens, WordColumns
 
 # An entry's force: how much it weighs against the model. Each includes those before it.
@@ -43,6 +42,7 @@ class EntryTrie(NamedTuple):
     slots: np.ndarray  # of the prefixes' Index
     first_entry: np.ndarray  # [prefix] the first entry that it is the whole of, or ABSENT
     next_entry: np.ndarray  # [entry] the next with the same roots, or ABSENT
+    forms: np.ndarray  # [entry] the hash of its words with their endings
     declensions: np.ndarray  # [entry] those that its first word may have
     capitalised: np.ndarray  # [entry] whether its first word is
     types: np.ndarray  # [entry], or NO_TYPE
@@ -62,6 +62,8 @@ class Gazetteer:
         self._prefixes = Index()
         prefix_of_token, _ = self._prefixes.add(_prefix_hashes(words.roots.hashes[word_of_token], bounds))
         first_entry, next_entry = _chain(prefix_of_token, bounds, self._prefixes.size)
+        roots, forms = words.roots.hashes[word_of_token], words.spelled.hashes[word_of_token]
+        self.after_first_word = phrase_hashes(roots, bounds[:-1] + 1, bounds[1:])
         first_words = word_of_token.take(bounds[:-1], mode="clip")  # an entry with no words never matches
         entry_types = pc.index_in(entries["type"], pa.array(list(types))).fill_null(NO_TYPE).to_numpy().copy()
         is_person = has_role(types, Role.PERSON)
@@ -71,6 +73,7 @@ class Gazetteer:
             slots=self._prefixes.slots,
             first_entry=first_entry,
             next_entry=next_entry,
+            forms=phrase_hashes(forms, bounds[:-1], bounds[1:]),
             declensions=np.where(needs_declension, words.roots.declensions[first_words], _ANY_DECLENSION),
             capitalised=words.spelled.cases[first_words] >= TITLE_CASE,
             types=entry_types,
@@ -93,9 +96,14 @@ class Gazetteer:
         count = _find_matches(self.trie, openings, sentence_ends, tokens.words, tokens.columns, matches)
         return matches[:count]
 
-    def whole_matches(self, words: AnalysedWords, bounds: np.ndarray) -> np.ndarray:
-        """[match, (phrase, entry)]: every entry that is the whole of phrase i, words bounds[i]:bounds[i + 1]."""
-        return _whole_matches(self.trie, bounds, words.roots.hashes, words.roots.declensions, words.spelled.cases)
+    def in_listed_form(self, tokens: Tokens, matches: np.ndarray) -> np.ndarray:
+        """For each match, whether some entry has its very words, and not just another case form of them."""
+        return _in_listed_form(self.trie, matches, tokens.words, tokens.columns.forms)
+
+    def whole_matches(self, words: AnalysedWords, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """[match, (phrase, entry)]: every entry that is the whole of a phrase, which is the words starts[i]:ends[i]."""
+        hashes = phrase_hashes(words.roots.hashes, starts, ends)
+        return _whole_matches(self.trie, hashes, words.roots.declensions[starts], words.spelled.cases[starts])
 
     def _learn_words(self, tokens: Tokens) -> None:
         """Note for each word that is new to us whether some entry begins with it, as few do."""
@@ -108,10 +116,18 @@ class Gazetteer:
 
 def _words_of(texts: list[str], lexicon: Lexicon) -> tuple[AnalysedWords, np.ndarray, np.ndarray]:
     """The distinct words of some texts, each token's number among them, and each text's bounds among the tokens."""
-    chars, text_bounds = code_points("".join(texts)), np.cumsum([0, *map(len, texts)])
-    starts, ends, hashes = find_tokens(chars, text_bounds, lexicon.language)
-    word_of_token, firsts = Index().add(hashes)
-    return lexicon.analyse(chars, starts[firsts], ends[firsts]), word_of_token, np.searchsorted(starts, text_bounds)
+    passages = lexicon.tokenise(texts)
+    word_of_token, firsts = Index().add(passages.hashes)
+    return lexicon.analyse_tokens(passages, firsts), word_of_token, passages.field_tokens
+
+
+@kernel
+def phrase_hashes(word_hashes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """One for each stretch of words."""
+    hashes = np.empty(len(starts), np.int64)
+    for phrase in range(len(starts)):
+        hashes[phrase] = hash_range(SEED, word_hashes, starts[phrase], ends[phrase])
+    return hashes
 
 
 @kernel
@@ -178,20 +194,31 @@ def _find_matches(
 
 
 @kernel
-def _whole_matches(
-    trie: EntryTrie, bounds: np.ndarray, roots: np.ndarray, declensions: np.ndarray, cases: np.ndarray
-) -> np.ndarray:
-    hashes = _prefix_hashes(roots, bounds)
-    pairs, count = np.empty((len(bounds), 2), np.int64), 0
-    for phrase in range(len(bounds) - 1):
-        first, whole = bounds[phrase], look_up(trie.slots, hashes[bounds[phrase + 1] - 1])
+def _in_listed_form(trie: EntryTrie, matches: np.ndarray, words: np.ndarray, forms: np.ndarray) -> np.ndarray:
+    listed = np.empty(len(matches), np.bool_)
+    for match in range(len(matches)):
+        form, entry = SEED, matches[match, ENTRY]
+        for token in range(matches[match, START], matches[match, END]):
+            form = mix(form, forms[words[token]])
+        while entry != ABSENT and trie.forms[entry] != form:
+            entry = trie.next_entry[entry]
+        listed[match] = entry != ABSENT
+    return listed
+
+
+@kernel
+def _whole_matches(trie: EntryTrie, hashes: np.ndarray, declensions: np.ndarray, cases: np.ndarray) -> np.ndarray:
+    """The arguments are indexed by phrase: the hash of its roots, and its first word's declensions and case."""
+    pairs, count = np.empty((len(hashes) + 1, 2), np.int64), 0
+    for phrase in range(len(hashes)):
+        whole = look_up(trie.slots, hashes[phrase])
         if whole == ABSENT:
             continue
-        entry = fitting_entry(trie, trie.first_entry[whole], declensions[first], cases[first])
+        entry = fitting_entry(trie, trie.first_entry[whole], declensions[phrase], cases[phrase])
         while entry != ABSENT:
             if count == len(pairs):
                 pairs = np.concatenate((pairs, pairs))  # for room
             pairs[count, 0], pairs[count, 1] = phrase, entry
             count += 1
-            entry = fitting_entry(trie, trie.next_entry[entry], declensions[first], cases[first])
+            entry = fitting_entry(trie, trie.next_entry[entry], declensions[phrase], cases[phrase])
     return pairs[:count]

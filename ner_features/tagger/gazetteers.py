@@ -1,7 +1,5 @@
 """A tagger's two gazetteers, and what they tell the model and naming."""
 
-from collections import defaultdict
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,25 +16,26 @@ from ner_features.model.forest_input import (
     from_table,
 )
 from ner_features.model.model import Model
-from ner_features.naming.namer import ListedName
 from ner_features.tagger import user_gazetteer
 from ner_features.tagger.gazetteer import END, ENTRIES, ENTRY, FILLS_GAPS, HINT, OVERRIDES, START, Gazetteer
+from ner_features.tagger.listed_names import ListedNames
 from ner_features.text.hashing import ABSENT
-from ner_features.text.lexicon import AnalysedWords, Lexicon
+from ner_features.text.lexicon import Lexicon
 from ner_features.text.rules import LanguageRules
 from ner_features.text.spans import EntityTypes, Role
 from ner_features.text.tokens import Tokens
 
 
 class Gazetteers:
-    """`own` has the model's names, and `binding` all the entries that are more than hints. Where both match, it wins.
+    """`own` has the model's names, and `binding` all the entries that are more than hints. Where both match, it wins
+    if it has the very words.
 
     `table` has a row for each entry of both. Tokens are joined to it by GAZETTEER_KEY, here and on Spark.
     """
 
     def __init__(self, own: pa.Table, binding: pa.Table, lexicon: Lexicon, types: EntityTypes) -> None:
         self.own, self.binding = Gazetteer(own, lexicon, types), Gazetteer(binding, lexicon, types)
-        self._roles = list(types.values())
+        self.names_of = ListedNames(self.own, self.binding, lexicon, types)
         entries = pa.concat_tables([own, binding])
         self.table = pa.table(
             {
@@ -54,7 +53,7 @@ class Gazetteers:
     def of(cls, model: Model, users_names: pa.Table | None) -> "Gazetteers":
         """The user's entries come first, and so are preferred."""
         binding = [
-            user_gazetteer.as_entries(users_names, list(model.types)),
+            user_gazetteer.as_entries(users_names, list(model.types), model.language.rules.writing),
             _language_entries(model.language.rules, model.types),
             model.names.filter(pc.not_equal(model.names["force"], HINT)),
         ]
@@ -69,45 +68,23 @@ class Gazetteers:
         """What the forest is told of each token, and the matches of the binding entries."""
         entries, places = np.full(len(tokens), ABSENT, np.int32), np.full(len(tokens), UNMATCHED, np.int8)
         binding_matches = self.binding.matches(tokens)
+        # Πειραιώς, a bank, is no reason to doubt Πειραιάς, a city that the model knows.
+        exact = self.binding.in_listed_form(tokens, binding_matches)
+        _mark(binding_matches[~exact], len(self.own.entries), entries, places)
         _mark(self.own.matches(tokens), 0, entries, places)
-        _mark(binding_matches, len(self.own.entries), entries, places)
+        _mark(binding_matches[exact], len(self.own.entries), entries, places)
         return ListedTokens(entries, places, self._entry_columns), binding_matches
-
-    def names_of(self, words: AnalysedWords, bounds: np.ndarray, types: list[int]) -> dict[int, ListedName]:
-        """Naming's `NameLookup`. A phrase that could have several names gets none."""
-        options = self._options(self.own, words, bounds, types) | self._options(self.binding, words, bounds, types)
-        return {phrase: names.pop() for phrase, names in options.items() if len(names) == 1}
-
-    def _options(
-        self, gazetteer: Gazetteer, words: AnalysedWords, bounds: np.ndarray, types: list[int]
-    ) -> dict[int, set[ListedName]]:
-        """For each phrase the names of its entries that have its type, or else those that have its type's role."""
-        phrases, entries = gazetteer.whole_matches(words, bounds).T
-        named = gazetteer.is_named[entries]
-        if not named.any():
-            return {}
-        phrases, entries = phrases[named], entries[named]
-        rows = gazetteer.entries.take(entries)
-        names = map(ListedName, rows["name"].to_pylist(), rows["id"].to_pylist())
-        of_type: dict[int, set[ListedName]] = defaultdict(set)
-        of_role: dict[int, set[ListedName]] = defaultdict(set)
-        for phrase, entry_type, name in zip(
-            phrases.tolist(), gazetteer.trie.types[entries].tolist(), names, strict=True
-        ):
-            if entry_type == types[phrase]:
-                of_type[phrase].add(name)
-            elif self._roles[entry_type] == self._roles[types[phrase]]:
-                of_role[phrase].add(name)
-        return of_role | of_type
 
 
 def _language_entries(rules: LanguageRules, types: EntityTypes) -> pa.Table:
     """The words that are always dates, and those that are never names."""
     date_type = next((name for name, role in types.items() if role is Role.DATE), None)
     always_dates = [*rules.dates.days, *rules.dates.years] if date_type else []
+    feasts = rules.dates.feasts if date_type else ()
     never_names = rules.writing.not_names.split()
     rows = [
         *({"text": word, "type": date_type, "share": 1.0, "force": FILLS_GAPS} for word in always_dates),
+        *({"text": feast, "type": date_type, "share": 1.0, "force": OVERRIDES} for feast in feasts),
         *({"text": word, "type": user_gazetteer.NONE, "share": 0.0, "force": OVERRIDES} for word in never_names),
     ]
     return pa.Table.from_pylist(rows, ENTRIES)

@@ -26,7 +26,8 @@ def apply_matches(spans: Spans, matches: np.ndarray, gazetteer: Gazetteer, batch
     """Make a mention of each match, in place of the spans that it overlaps, as far as its entry's force allows.
 
     An entry with no type removes its span. A match gives way to a longer span around it (Αθήνα in Δήμος Αθήνας), and
-    is no mention if it is an ordinary word (Νίκη opening a sentence) in which the model saw no name.
+    is no mention if it is an ordinary word (Νίκη opening a sentence) in which the model saw no name. Nor does it
+    change the type of a sure mention that it matches only in another case form (Πειραιώς, a bank, and Πειραιάς).
     """
     matches = matches[batch.wanted[matches[:, START]]]
     if not len(matches):
@@ -34,7 +35,9 @@ def apply_matches(spans: Spans, matches: np.ndarray, gazetteer: Gazetteer, batch
     columns, first_words = batch.tokens.columns, batch.tokens.words[matches[:, START]]
     ordinary = _are_ordinary_words(matches, gazetteer.trie, batch.tokens, model)
     declensions, cases = columns.declensions[first_words], columns.cases[first_words]
-    return _apply(spans, matches, gazetteer.trie, ordinary, declensions, cases, model.thresholds.doubt)
+    # The language's own entries, which have no name, bind in every case form.
+    exact = gazetteer.in_listed_form(batch.tokens, matches) | ~gazetteer.is_named[matches[:, ENTRY]]
+    return _apply(spans, matches, gazetteer.trie, ordinary, exact, declensions, cases, model.thresholds.doubt)
 
 
 def _are_ordinary_words(matches: np.ndarray, trie: EntryTrie, tokens: Tokens, model: Model) -> np.ndarray:
@@ -52,11 +55,12 @@ def _apply(
     matches: np.ndarray,
     trie: EntryTrie,
     ordinary: np.ndarray,
+    exact: np.ndarray,
     declensions: np.ndarray,
     cases: np.ndarray,
     doubt: float,
 ) -> Spans:
-    """Merge the spans and the matches, which are both in order. The three arrays after `trie` are indexed by match."""
+    """Merge the spans and the matches, which are both in order. The four arrays after `trie` are indexed by match."""
     span_count, room = len(spans.starts), len(spans.starts) + len(matches)
     merged = Spans(
         np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.float32)
@@ -82,6 +86,9 @@ def _apply(
                 count += 1
         elif trie.force[entry] == OVERRIDES and not inside_longer:
             entry = _of_type_if_any(trie, entry, types[span], declensions[match], cases[match])
+            sure_of_another = same_tokens and types[span] != trie.types[entry] and spans.confidences[span] >= doubt
+            if sure_of_another and not exact[match]:
+                continue
             _put(merged, count, start, end, trie.types[entry], trie.shares[entry])
             count += 1
             while span < span_count and spans.starts[span] < end:

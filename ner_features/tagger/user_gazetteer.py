@@ -14,6 +14,7 @@ from ner_features.bundle import short_digest
 from ner_features.errors import UserError
 from ner_features.tagger.gazetteer import ENTRIES, LONGEST_NAME, OVERRIDES
 from ner_features.text.folding import fold
+from ner_features.text.rules import WritingRules
 
 FILE = "gazetteer.parquet"
 NAMES = pa.schema(map(ENTRIES.field, ("text", "type", "name", "id")))  # a row per name and alias
@@ -89,11 +90,24 @@ def unpack(files: Mapping[str, bytes], place: str) -> pa.Table | None:
         raise UserError(f"{place}: {FILE} is damaged. Copy it again, or give the gazetteer anew.") from error
 
 
-def as_entries(names: pa.Table | None, types: list[str]) -> pa.Table:
+def as_entries(names: pa.Table | None, types: list[str], writing: WritingRules) -> pa.Table:
     """As ENTRIES that have the last word."""
     if names is None:
         return ENTRIES.empty_table()
     if unknown := sorted(set(pc.unique(names["type"]).to_pylist()) - {*types, NONE}):
         raise UserError(f"the gazetteer has types that the model lacks: {', '.join(unknown)}.")
+    names = pa.concat_tables([names, _without_legal_forms(names, writing.legal_forms.split())])
     shares, force = pa.repeat(1.0, len(names)), pa.repeat(OVERRIDES, len(names))
     return names.append_column("share", shares).append_column("force", force).cast(ENTRIES)
+
+
+def _without_legal_forms(names: pa.Table, forms: list[str]) -> pa.Table:
+    """An alias for each name that ends in one of these, with its dots or without, unless that alias is listed."""
+    if not forms:
+        return names.slice(0, 0)
+    ending = f"[ ,]+(?:{'|'.join(re.escape(form).replace('.', '.?') for form in forms)})$"
+    firms = names.filter(pc.match_substring_regex(names["text"], ending)).filter(pc.field("type") != NONE)
+    bare = pc.replace_substring_regex(firms["text"], ending, "")
+    return firms.set_column(0, NAMES.field("text"), bare).filter(
+        pc.invert(pc.is_in(bare, names["text"].combine_chunks()))
+    )
