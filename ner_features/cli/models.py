@@ -30,6 +30,10 @@ def _progress() -> Iterator[Callable[[str], Callable[[float], None]]]:
         yield start
 
 
+def _warn(message: str) -> None:
+    click.echo(f"warning: {message}", err=True)
+
+
 @click.command()
 @click.argument("recipe", type=click.Path(path_type=Path))
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The model's folder.")
@@ -39,7 +43,7 @@ def train(recipe: Path, output: Path, data: tuple[Path, ...]) -> None:
     from ner_features.pipelines import train as pipeline
 
     with _progress() as progress:
-        model = pipeline.train(recipe, output, data, progress)
+        model = pipeline.train(recipe, output, data, progress, _warn)
     for name, scores in model.about["scores"].items():
         click.echo(f"F1 on {name}: {100 * scores['f1']:.2f}")
     click.echo(f"Wrote a model of {len(model.types)} types, with its card, to {output}. Use it with --model {output}.")
@@ -71,7 +75,7 @@ def evaluate(gold: str, as_json: bool, types: str, **options: Any) -> None:
 
     names = [name.strip() for name in types.split(",") if name.strip()]
     with _progress() if options["folds"] else nullcontext() as progress:
-        scores = pipeline.evaluate(gold, pipeline.Options(types=names, **options), progress)
+        scores = pipeline.evaluate(gold, pipeline.Options(types=names, **options), progress, _warn)
     if as_json:
         click.echo(json.dumps(scores, ensure_ascii=False, indent=1))
     else:

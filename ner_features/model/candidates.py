@@ -16,7 +16,6 @@ from ner_features.text.contexts import FIRST
 from ner_features.text.tokens import Tokens
 
 HYPOTHESES = 3
-_NO_COUNTS = np.zeros((0, 0), np.float32)
 
 
 class Gate(NamedTuple):
@@ -70,7 +69,7 @@ class CandidateFinder:
         positions, transitions = np.flatnonzero(passed), self._sequence.transitions
         scores = self._network.scores(block, passed)
         add_linear_scores(self._sequence.linear, block.features, block.words, block.contexts, positions, scores)
-        marginals(scores, runs_of(positions, block.contexts), transitions, _NO_COUNTS, self._thresholds.beam)
+        marginals(scores, runs_of(positions, block.contexts), transitions, self._thresholds.beam)
         return Candidates(
             *_likeliest(scores, positions + block.start, len(transitions), self._thresholds.surely_outside)
         )

@@ -32,26 +32,24 @@ def transition_factors(scores: np.ndarray) -> np.ndarray:
     return factors
 
 
-def marginals(scores: np.ndarray, runs: np.ndarray, factors: np.ndarray, pair_counts: np.ndarray, beam: float) -> None:
+def marginals(scores: np.ndarray, runs: np.ndarray, factors: np.ndarray, beam: float) -> None:
     """Turn [token, label] scores into probabilities, in place, by the forward-backward algorithm.
 
     Run i is tokens runs[i]:runs[i + 1], with an O on either side. A label is live if its score is within `beam` of
-    the token's best. Unless it is empty, `pair_counts` gains the expected count of each transition, for training.
+    the token's best.
     """
     longest = int((runs[1:] - runs[:-1]).max(initial=0))
     nodes = longest * len(factors) + 2
     lattice = Lattice(np.empty(longest + 3, np.int64), np.empty(nodes, np.uint64), *np.empty((3, nodes)))
-    _marginals(scores, runs, factors, pair_counts, beam, lattice)
+    _marginals(scores, runs, factors, beam, lattice)
 
 
 @loop
-def _marginals(
-    scores: np.ndarray, runs: np.ndarray, factors: np.ndarray, pair_counts: np.ndarray, beam: float, lattice: Lattice
-) -> None:
+def _marginals(scores: np.ndarray, runs: np.ndarray, factors: np.ndarray, beam: float, lattice: Lattice) -> None:
     for run in range(len(runs) - 1):
         start, length = runs[run], runs[run + 1] - runs[run]
         _forward(scores, start, length, factors, beam, lattice)
-        _backward(scores, start, length, factors, pair_counts, lattice)
+        _backward(scores, start, length, factors, lattice)
 
 
 @inlined
@@ -78,9 +76,7 @@ def _forward(scores: np.ndarray, start: int, length: int, factors: np.ndarray, b
 
 
 @inlined
-def _backward(
-    scores: np.ndarray, start: int, length: int, factors: np.ndarray, pair_counts: np.ndarray, lattice: Lattice
-) -> None:
+def _backward(scores: np.ndarray, start: int, length: int, factors: np.ndarray, lattice: Lattice) -> None:
     """Write each live label's probability into `scores`."""
     first, labels, weights, forward, backward = lattice
     backward[first[length + 1]] = 1
@@ -88,10 +84,7 @@ def _backward(
         for node in range(first[step], first[step + 1]):
             leaving = 0.0
             for after in range(first[step + 1], first[step + 2]):
-                onward = factors[labels[node], labels[after]] * weights[after] * backward[after]
-                leaving += onward
-                if len(pair_counts):
-                    pair_counts[labels[node], labels[after]] += forward[node] * onward
+                leaving += factors[labels[node], labels[after]] * weights[after] * backward[after]
             backward[node] = leaving
             if step:
                 scores[start + step - 1, labels[node]] = forward[node] * leaving

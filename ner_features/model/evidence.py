@@ -8,17 +8,17 @@ import numpy as np
 
 from ner_features.model.candidates import Candidates
 from ner_features.model.forest_input import (
+    ARTICLE_COLUMNS,
     GAZETTEER_KEY,
     HYPOTHESIS_LABELS,
     HYPOTHESIS_SCORES,
     MISSING,
     NEIGHBOURS,
-    OTHER_OCCURRENCES,
     NumberColumns,
     neighbour_columns,
 )
 from ner_features.model.labels import OUTSIDE
-from ner_features.model.occurrences import other_occurrences
+from ner_features.model.occurrences import article_columns
 from ner_features.model.token_grammar import TokenGrammar
 from ner_features.text.contexts import FIRST
 from ner_features.text.grammar import morphology_of, pos_of
@@ -30,7 +30,7 @@ _OFFSETS = sorted({offset for _, offset in NEIGHBOURS.values()})
 # The sequence model's columns, and their values for a token that is no candidate, and so surely outside.
 _SURELY_OUTSIDE = {
     **dict.fromkeys(HYPOTHESIS_LABELS, np.int32(OUTSIDE)),
-    **dict.fromkeys((*HYPOTHESIS_SCORES, *OTHER_OCCURRENCES), np.float32(0)),
+    **dict.fromkeys((*HYPOTHESIS_SCORES, *ARTICLE_COLUMNS), np.float32(0)),
     "first_score": np.float32(1),
 }
 
@@ -115,6 +115,8 @@ class Evidence:
         columns = {
             **dict(zip(HYPOTHESIS_LABELS, self.candidates.labels.T, strict=True)),
             **dict(zip(HYPOTHESIS_SCORES, self.candidates.scores.T, strict=True)),
-            **dict(zip(OTHER_OCCURRENCES, other_occurrences(self.tokens, self.candidates).T, strict=True)),
+            **dict(
+                zip(ARTICLE_COLUMNS, article_columns(self.tokens, self.candidates, self.lexicon.language), strict=True)
+            ),
         }
         return {name: np.concatenate([values, [_SURELY_OUTSIDE[name]]]) for name, values in columns.items()}

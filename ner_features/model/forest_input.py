@@ -24,7 +24,13 @@ UNMATCHED, OPENS_MATCH, INSIDE_MATCH = range(3)  # the values of `gazetteer_plac
 
 HYPOTHESIS_LABELS = ("first_label", "second_label", "third_label")
 HYPOTHESIS_SCORES = ("first_score", "second_score", "third_score")
-OTHER_OCCURRENCES = ("echo_first", "echo_second", "echo_count")
+# For the types of the first two labels: how likely they are at the same word elsewhere in the article, at the same
+# name, and at the names that are linked to this one.
+ARTICLE_COLUMNS = (
+    *("echo_first", "echo_second", "echo_count"),
+    *("name_first", "name_second", "name_count"),
+    *("partner_first", "partner_second"),
+)
 
 # Each column has the type that it has in a table. The forest takes a string as its place in `value_names`.
 OWN_COLUMNS = {
@@ -33,7 +39,7 @@ OWN_COLUMNS = {
     "morphology": pa.string(),
     **dict.fromkeys(("letter_case", "capital_share", "word_rank", "context"), pa.int32()),
     **dict.fromkeys(HYPOTHESIS_LABELS, pa.string()),
-    **dict.fromkeys((*HYPOTHESIS_SCORES, *OTHER_OCCURRENCES), pa.float32()),
+    **dict.fromkeys((*HYPOTHESIS_SCORES, *ARTICLE_COLUMNS), pa.float32()),
     "gazetteer_place": pa.int32(),
 }
 # For each neighbour's column, the own column that it copies, and from how many tokens ahead in the sentence.
@@ -83,8 +89,15 @@ COMPARISONS: dict[str, Callable[[NumberColumns], np.ndarray]] = {
     "gazetteer_first": lambda columns: _gazetteer_support(columns, "first_label"),
     "gazetteer_second": lambda columns: _gazetteer_support(columns, "second_label"),
     "echo_lead": lambda columns: columns["echo_first"] - columns["echo_second"],
+    "name_lead": lambda columns: columns["name_first"] - columns["name_second"],
+    "partner_lead": lambda columns: columns["partner_first"] - columns["partner_second"],
+    "score_lead": lambda columns: columns["first_score"] - columns["second_score"],
 }
 FEATURES = (*COLUMNS, *COMPARISONS)
+# The others gain nothing, and stay only for the forests of stored models.
+TRAINED_FEATURES = tuple(
+    name for name in FEATURES if name not in ("capital_share", "word_rank", "context", "third_label")
+)
 
 
 def forest_input(columns: NumberColumns, features: Sequence[str]) -> np.ndarray:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ner_features.model.candidates import CandidateFinder
+from ner_features.model.candidates import HYPOTHESES, CandidateFinder
 from ner_features.model.decoding import CandidateVotes, likely_spans
 from ner_features.model.evidence import Evidence, ListedTokens
 from ner_features.model.forest import predict_proba
-from ner_features.model.forest_input import NumberColumns, forest_input
+from ner_features.model.forest_input import CLASSES, HYPOTHESIS_SCORES, NumberColumns, forest_input
 from ner_features.model.inference import NetworkRunner
 from ner_features.model.lemmas import LemmaCache
 from ner_features.model.model import Model
@@ -36,7 +36,9 @@ class Labeller:
         """The entities among the tokens that are flagged as `wanted`."""
         evidence = self.evidence(tokens, wanted, listed)
         candidates = evidence.candidates
-        shares = forest_votes(self._model, evidence.columns(candidates.positions))
+        # The columns take longer than the forest, so they are made only where it has a say.
+        shares, asked = own_votes(candidates.scores), candidates.scores[:, 0] <= self._model.thresholds.settled
+        shares[asked] = forest_votes(self._model, evidence.columns(candidates.positions[asked]))
         return self.decode(tokens, CandidateVotes(candidates.positions, candidates.labels, shares), evidence.grammar)
 
     def grammar(self, tokens: Tokens) -> TokenGrammar:
@@ -52,5 +54,18 @@ class Labeller:
 
 
 def forest_votes(model: Model, columns: NumberColumns) -> np.ndarray:
-    """[row, CLASSES]: the forest's vote for each row's first, second and third label, and for none of them."""
-    return predict_proba(model.forest, forest_input(columns, model.forest_features))
+    """[row, CLASSES]: the forest's vote for each row's first, second and third label, and for none of them.
+
+    Where the sequence model has settled the matter, the votes are its own.
+    """
+    votes = predict_proba(model.forest, forest_input(columns, model.forest_features))
+    settled = columns["first_score"] > model.thresholds.settled
+    votes[settled] = own_votes(np.stack([columns[name][settled] for name in HYPOTHESIS_SCORES], axis=1))
+    return votes
+
+
+def own_votes(scores: np.ndarray) -> np.ndarray:
+    """[row, CLASSES] from the sequence model's [row, hypothesis] probabilities."""
+    votes = np.zeros((len(scores), CLASSES), np.float32)
+    votes[:, :HYPOTHESES] = scores
+    return votes

@@ -27,6 +27,7 @@ class LinearCrf(NamedTuple):
     scale: np.ndarray
     # "suffix_3@-1" is that word feature of the token before, and "word@0+shape@1" is a pair. Their order counts.
     templates: tuple[str, ...]
+    template_step: int  # times a template's number is part of its hashes
 
 
 def add_linear_scores(
@@ -38,21 +39,17 @@ def add_linear_scores(
     scores: np.ndarray,
 ) -> None:
     """Add to the [position, label] scores of some tokens."""
-    rows = feature_rows(linear.templates, features, words, contexts, positions, len(linear.weights))
+    rows = feature_rows(linear, features, words, contexts, positions)
     _add_rows(linear.weights, np.float32(linear.scale), rows, scores)
 
 
 def feature_rows(
-    templates: tuple[str, ...],
-    features: np.ndarray,
-    words: np.ndarray,
-    contexts: np.ndarray,
-    positions: np.ndarray,
-    size: int,
+    linear: LinearCrf, features: np.ndarray, words: np.ndarray, contexts: np.ndarray, positions: np.ndarray
 ) -> np.ndarray:
-    """[position, template and then one more]: some tokens' rows in a table of this size."""
-    rows, window = np.empty((len(positions), len(templates) + 1), np.int32), np.empty(_WINDOW * _SLOTS, np.int64)
-    _feature_rows(*template_places(templates), features, words, contexts, positions, size, window, rows)
+    """[position, template and then one more]: some tokens' rows of the weights."""
+    (firsts, seconds), step, size = template_places(linear.templates), linear.template_step, len(linear.weights)
+    rows, window = np.empty((len(positions), len(firsts) + 1), np.int32), np.empty(_WINDOW * _SLOTS, np.int64)
+    _feature_rows(firsts, seconds, step, features, words, contexts, positions, size, window, rows)
     return rows
 
 
@@ -75,6 +72,7 @@ def _place(name: str) -> int:
 def _feature_rows(
     firsts: np.ndarray,
     seconds: np.ndarray,
+    template_step: int,
     features: np.ndarray,
     words: np.ndarray,
     contexts: np.ndarray,
@@ -87,8 +85,8 @@ def _feature_rows(
         token = positions[index]
         _fill_window(window, token, features, words, contexts)
         for template in range(len(firsts)):
-            # Feature numbers take under 28 bits, so the three fit side by side in one integer.
-            packed = (template << 56) + (window[firsts[template]] << 28) + window[seconds[template]]
+            # Feature numbers take under 28 bits, so the two fit side by side in one integer.
+            packed = template * template_step + (window[firsts[template]] << 28) + window[seconds[template]]
             rows[index, template] = _row_of(mix(SEED + packed, 0), size)
         shape = window[REACH * _SLOTS + SHAPE]
         rows[index, len(firsts)] = _row_of(mix(mix(SEED, contexts[token]), shape), size)

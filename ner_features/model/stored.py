@@ -17,6 +17,7 @@ from ner_features.model.model import Model
 from ner_features.model.network import WindowNetwork
 from ner_features.model.thresholds import Thresholds
 from ner_features.model.word_features import FeatureTables, WordFeatures
+from ner_features.text.contexts import CONTEXTS
 from ner_features.text.language import Language
 from ner_features.text.lexicon import Lexicon, LexiconEntries
 from ner_features.text.rules import LanguageRules
@@ -68,6 +69,7 @@ _LAYOUTS = {
 }
 _LEMMAS = {"known": "known", "rules": "rules", "by_frequency": "by_frequency"}
 _GATE_MARGIN, _TRANSITIONS, _SENTENCE_HASHES = "gate.margin", "crf.transitions", "training.sentence_hashes"
+_FORMAT_1_TEMPLATE_STEP = 1 << 56
 
 P = TypeVar("P")
 
@@ -78,6 +80,7 @@ def pack_model(model: Model) -> dict[str, bytes]:
         "types": model.types,
         "thresholds": model.thresholds.model_dump(mode="json"),
         "linear_templates": model.sequence.linear.templates,
+        "linear_template_step": model.sequence.linear.template_step,
         "forest_features": model.forest_features,
     }
     lemmas = {stored: getattr(model.lemmas, field) for field, stored in _LEMMAS.items()}
@@ -123,7 +126,13 @@ def _model(bundle: Bundle) -> Model:
 
     language = Language(LanguageRules.model_validate(settings["language"]))
     lexicon = Lexicon(language, part("lexicon", LexiconEntries))
-    linear = part("linear", LinearCrf, templates=tuple(settings["linear_templates"]))
+    step = int(settings.get("linear_template_step", _FORMAT_1_TEMPLATE_STEP))
+    linear = part(
+        "linear",
+        LinearCrf,
+        templates=tuple(settings["linear_templates"]),
+        template_step=step,
+    )
     return Model(
         types={name: Role(role) for name, role in settings["types"].items()},
         features=WordFeatures(lexicon, part("word_features", FeatureTables)),
@@ -149,4 +158,7 @@ def _check(settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Non
         raise ValueError("the forest has more features than are named")
     if len(arrays[_TRANSITIONS]) != 2 * len(settings["types"]) + 1:
         raise ValueError("the model has another number of types")
+    contexts = min(len(array) for name, array in arrays.items() if name.endswith(".contexts"))
+    if settings["language"]["writing"].get("hyphen_parts_names") and contexts < CONTEXTS:
+        raise ValueError("the networks do not know words that a hyphen joins")
     template_places(tuple(settings["linear_templates"]))  # raises if it cannot read one

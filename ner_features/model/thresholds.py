@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field, NonNegativeInt, PositiveFloat
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
 from ner_features.config import Settings
 
@@ -13,8 +13,9 @@ class Thresholds(Settings):
     """One that is added here must default to having no effect, since the models that are already stored lack it."""
 
     # Candidates
-    beam: PositiveFloat = 4.5  # a label that scores this much under a token's best is not considered
+    beam: PositiveFloat = 6.0  # a label that scores this much under a token's best is not considered
     surely_outside: Probability = 0.99  # a token this likely to be O is no candidate
+    settled: NonNegativeFloat = 2.0  # the forest is not asked about a candidate whose first label is likelier than this
 
     # Spans
     least_vote: PositiveFloat = 1e-4  # added to every vote, so that some labelling is always possible

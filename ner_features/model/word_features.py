@@ -15,6 +15,7 @@ HASHED = (
     *("word", "word_and_case", "root", "shape", "usage", "rarity", "listed", "length", "stressed_ending", "last_part"),
     *("suffix_1", "suffix_2", "suffix_3", "suffix_4", "suffix_5", "prefix_2", "prefix_3", "prefix_4", "prefix_5"),
     *("cluster_coarse", "cluster_middle", "cluster_fine"),
+    *("whole_name", "opens_name", "inside_name"),
 )
 # The word's own vector and, if it is capitalised, that of the word in small letters.
 VECTORS = ("vector", "small_vector")
@@ -24,6 +25,9 @@ IDENTITY_FEATURES = 3  # the first ones name the word itself; training hides the
 
 WORD, WORD_AND_CASE, ROOT, SHAPE, USAGE, RARITY, LISTED, LENGTH, STRESSED_ENDING, LAST_PART = range(10)
 SUFFIX_1, PREFIX_2, FIRST_CLUSTER = map(HASHED.index, ("suffix_1", "prefix_2", "cluster_coarse"))
+WHOLE_NAME, NAME_PLACES = HASHED.index("whole_name"), 3
+# `listed_in` has a bit for each word list, and then for each of the NAME_PLACES a bit for each class of names.
+WORD_LIST_BITS, CLASS_BITS = 8, 16
 _CASES = 4
 _LONGEST_AFFIX, _LONGEST_LENGTH, _SHORT_WORD = 5, 14, 4
 
@@ -33,7 +37,7 @@ class FeatureTables(NamedTuple):
 
     known: np.ndarray  # the hashes of the features that training saw, by number
     listed_roots: np.ndarray
-    listed_in: np.ndarray  # a bit for each word list that has the root, then 0 for any other root
+    listed_in: np.ndarray  # a bit for each list that has the root, then 0 for any other root
     clusters: np.ndarray  # [vector, coarse to fine], then a row for words with no vector
 
 
@@ -96,7 +100,10 @@ def _feature_hashes(
         row[SHAPE] = _shape(words.letters, words.offsets[word], words.offsets[word + 1], alphabet)
         row[USAGE] = _with_case(usage[word], case)
         row[RARITY] = _with_case(rarity[word], case)
-        row[LISTED] = listed[word] * 2 + (case >= TITLE_CASE)
+        row[LISTED] = listed[word] % (1 << WORD_LIST_BITS) * 2 + (case >= TITLE_CASE)
+        for place in range(NAME_PLACES):
+            classes = (listed[word] >> (WORD_LIST_BITS + place * CLASS_BITS)) % (1 << CLASS_BITS)
+            row[WHOLE_NAME + place] = classes if case >= TITLE_CASE else 0
         row[LENGTH] = _with_case(min(length, _LONGEST_LENGTH), case)
         row[STRESSED_ENDING] = hash_range(mix(SEED, _with_case(stress, case)), folded, max(start, end - 2), end)
         row[LAST_PART] = hash_range(SEED, folded, last_part, end) if last_part > start else 0

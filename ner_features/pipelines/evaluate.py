@@ -1,6 +1,6 @@
 """`evaluate`: a model's scores on an annotated file, or cross-validated ones. It needs no Spark."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,14 +28,14 @@ class Options:
     data: Sequence[Path]
 
 
-def evaluate(gold: str, options: Options, progress: Any = None) -> dict[str, Any]:
+def evaluate(gold: str, options: Options, progress: Any = None, warn: Callable[[str], None] = print) -> dict[str, Any]:
     documents = [in_capitals(each) if options.capitals else each for each in read_gold(gold)]
     typed = [as_typed(document) if options.raw else document for document in documents]
     known = {options.rename.get(span.type, span.type) for document in documents for span in document.spans}
     if unknown := [name for name in options.types if name not in known]:
         raise UserError(f"{gold}: has no {', '.join(unknown)} (found: {', '.join(sorted(known))}).")
     if options.folds:
-        return _cross_validated(typed, options, progress)
+        return _cross_validated(typed, options, progress, warn)
     tagger = load(options.model, options.gazetteer)
     scores: dict[str, Any] = {"model_id": tagger.model_id}
     if documents[0].grammar and tagger.model.grammar:
@@ -47,13 +47,16 @@ def evaluate(gold: str, options: Options, progress: Any = None) -> dict[str, Any
     return scores
 
 
-def _cross_validated(documents: list[AnnotatedText], options: Options, progress: Any) -> dict[str, Any]:
+def _cross_validated(
+    documents: list[AnnotatedText], options: Options, progress: Any, warn: Callable[[str], None]
+) -> dict[str, Any]:
     from ner_features.pipelines.train import cross_validate, pooled
-    from ner_features.training.recipe import TaggerRecipe, load_recipe
+    from ner_features.training.ingredients import RecipeReader
+    from ner_features.training.recipe import TaggerRecipe, load_recipe, recipe_folders
 
     recipe = load_recipe(options.recipe) if options.recipe else TaggerRecipe(language=load(options.model).language)
-    folders = [*options.data, *([options.recipe.parent] if options.recipe else [])]
-    results = cross_validate(documents, options.folds or 0, recipe, folders, progress)
+    folders = [*options.data, *(recipe_folders(options.recipe) if options.recipe else [])]
+    results = cross_validate(documents, options.folds or 0, RecipeReader(recipe, folders, warn), progress)
     folds = [
         score_mentions([documents[number] for number in numbers], found, options.rename, options.types)["f1"]
         for numbers, found in results

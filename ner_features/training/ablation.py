@@ -1,45 +1,54 @@
 """What the forest, and each group of its features, is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ner_features.model.decoding import CandidateVotes
-from ner_features.model.evidence import ListedTokens
 from ner_features.model.forest import flatten
-from ner_features.model.forest_input import CLASSES, FEATURES
+from ner_features.model.forest_input import CLASSES, TRAINED_FEATURES
 from ner_features.model.model import Model
 from ner_features.tagger import Tagger
-from ner_features.tagger.articles import ArticleBatch
-from ner_features.tagger.tagger import Labelling
-from ner_features.text.spans import Labelled
-from ner_features.training.annotations import AnnotatedText, into_stories
+from ner_features.training.annotations import AnnotatedText
 from ner_features.training.evaluation import find_mentions, score_mentions
-from ner_features.training.forest import fit_forest
 from ner_features.training.trainer import Training
 
 # A feature belongs to a group if its name has one of these parts.
 GROUPS = {
     "the gazetteer": {"gazetteer"},
-    "other occurrences": {"echo"},
+    "the rest of the article": {"echo", "name", "partner"},
     "lemma, POS and morphology": {"lemma", "pos", "morphology"},
 }
+FEWEST_SENTENCES = 4  # in a whole article
 
 
-def ablate(model: Model, training: Training, documents: Sequence[AnnotatedText]) -> dict[str, list[float]]:
-    """F1 of each variant on the documents as they are, and with lone sentences gathered into stories."""
-    recipe, whole = training.recipe, Tagger(model)
-    versions = documents, into_stories(documents, 1, recipe.seed)
+def ablate(
+    model: Model, training: Training, held_out: Mapping[str, Sequence[AnnotatedText]]
+) -> dict[str, dict[str, float]]:
+    """Each variant's F1 on the folds of the training data, and on the held-out files. Each has its own calibration."""
+    forests, passages = training.forests, training.material.corpus.passages
+    is_whole = np.diff(np.searchsorted(passages.sentences, passages.article_tokens)) >= FEWEST_SENTENCES
+    parts = {"folds: articles": is_whole, "folds: sentences": ~is_whole}
 
-    def f1_of(tagger: Tagger, label: Labelling | None = None) -> list[float]:
-        return [round(score_mentions(each, find_mentions(tagger, each, label))["f1"], 4) for each in versions]
+    def scores_of(variant: Model, votes: CandidateVotes) -> dict[str, float]:
+        calibration = forests.calibrate(votes)
+        tagger = Tagger(replace(variant, calibration=calibration))
+        scores = {
+            name: forests.f1(votes, calibration, passages.for_each_token(articles))
+            for name, articles in parts.items()
+            if articles.any()
+        }
+        scores |= {name: score_mentions(each, find_mentions(tagger, each))["f1"] for name, each in held_out.items()}
+        return {name: round(score, 4) for name, score in scores.items()}
 
-    def by_sequence_scores(batch: ArticleBatch, listed: ListedTokens) -> Labelled:
-        evidence = whole.labeller.evidence(batch.tokens, batch.wanted, listed)
-        return whole.labeller.decode(batch.tokens, CandidateVotes(*evidence.candidates), evidence.grammar)
-
-    scores = {"sequence scores alone": f1_of(whole, by_sequence_scores), "whole forest": f1_of(whole)}
-    for group, parts in GROUPS.items():
-        without = [name for name in FEATURES if parts & set(name.split("_"))]
-        classifier = fit_forest(training.rows, training.material.corpus, recipe.forest, recipe.seed, without)
-        scores[f"forest without {group}"] = f1_of(Tagger(replace(model, forest=flatten(classifier, CLASSES))))
-    return scores
+    never_asked = replace(model, thresholds=model.thresholds.model_copy(update={"settled": 0}))
+    table = {
+        "sequence scores alone": scores_of(never_asked, forests.sequence_votes()),
+        "whole forest": scores_of(model, forests.held_out_votes()),
+    }
+    for group, marks in GROUPS.items():
+        without = [name for name in TRAINED_FEATURES if marks & set(name.split("_"))]
+        variant = replace(model, forest=flatten(forests.fit(without), CLASSES))
+        table[f"forest without {group}"] = scores_of(variant, forests.held_out_votes(without))
+    return table

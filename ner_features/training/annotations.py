@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -16,7 +15,6 @@ from ner_features.schemas import GIVEN_TOKENS
 from ner_features.text.folding import fold
 
 _NO_SPACE_BEFORE, _NO_SPACE_AFTER = re.compile(r"[,.;:!?»)\]”…·%]+|['’]s"), re.compile(r"[«(\[“]")
-_NAME = re.compile(r"(?<= )[^\W\d_]{4,}")
 
 
 class Span(NamedTuple):
@@ -51,6 +49,12 @@ class AnnotatedText:
     spans: Sequence[Span]
     tokens: Sequence[Token] | None = None
     grammar: Sequence[Grammar] = field(default=())  # one per token, from a treebank
+    types: frozenset[str] | None = None  # those that were looked for, if not all
+    url: str | None = None
+
+    def labels(self, entity_type: str) -> bool:
+        """Whether what has no span here is known not to be of this type."""
+        return self.types is None or entity_type in self.types
 
 
 def as_articles(documents: Sequence[AnnotatedText]) -> pa.Table:
@@ -67,12 +71,16 @@ def as_articles(documents: Sequence[AnnotatedText]) -> pa.Table:
 
 def sentence_hashes(documents: Iterable[AnnotatedText]) -> np.ndarray:
     """One for each sentence, whatever its spacing. A document without tokens counts as one sentence."""
-    hashes = []
+    hashes: list[int] = []
     for document in documents:
         sentences = [list(tokens) for _, tokens in groupby(document.tokens or (), lambda token: token.sentence)]
         texts = [document.text[tokens[0].start : tokens[-1].end] for tokens in sentences] or [document.text]
-        hashes += [zlib.crc32("".join(text.split()).encode()) for text in texts]
+        hashes += map(sentence_hash, texts)
     return np.array(hashes, np.uint32)
+
+
+def sentence_hash(text: str) -> int:
+    return zlib.crc32("".join(text.split()).encode())
 
 
 def was_trained_on(model: Model, documents: Iterable[AnnotatedText]) -> np.ndarray:
@@ -120,35 +128,5 @@ def as_typed(document: AnnotatedText) -> AnnotatedText:
         starts[start], ends[end] = len(text), len(text) + len(word)
         text += word
         joins = bool(_NO_SPACE_AFTER.fullmatch(word)) or (word == '"' and quoted)
-    return AnnotatedText(text, [Span(starts[start], ends[end], kind) for start, end, kind in document.spans])
-
-
-def joined(documents: Iterable[AnnotatedText]) -> AnnotatedText:
-    """One article of several tokenised ones."""
-    text, spans, tokens = "", list[Span](), list[Token]()
-    for document in documents:
-        shift, sentences = len(text), tokens[-1].sentence + 1 if tokens else 0
-        spans += [Span(start + shift, end + shift, kind) for start, end, kind in document.spans]
-        tokens += [
-            Token(start + shift, end + shift, number + sentences) for start, end, number in document.tokens or ()
-        ]
-        text += document.text + "\n\n"
-    return AnnotatedText(text, spans, tokens)
-
-
-def into_stories(documents: Sequence[AnnotatedText], share: float, seed: int) -> list[AnnotatedText]:
-    """Gather a share of the lone sentences into stand-in articles, by a rare capitalised word that they share.
-
-    A corpus of shuffled sentences cannot otherwise show what a name's other occurrences are worth.
-    No label is looked at.
-    """
-    random = np.random.default_rng(seed)
-    names = [sorted({fold(word)[:6] for word in _NAME.findall(each.text) if word[0].isupper()}) for each in documents]
-    counts = Counter(name for found in names for name in found)
-    stories: dict[int | str, list[AnnotatedText]] = defaultdict(list)
-    for number, (document, found) in enumerate(zip(documents, names, strict=True)):
-        rare = [name for name in found if 2 <= counts[name] <= 30]
-        lone = document.tokens and document.tokens[-1].sentence == 0
-        joins_story = lone and rare and random.random() < share
-        stories[max(rare, key=counts.__getitem__) if joins_story else number].append(document)
-    return [story[0] if len(story) == 1 else joined(story) for story in stories.values()]
+    spans = [Span(starts[start], ends[end], kind) for start, end, kind in document.spans]
+    return replace(document, text=text, spans=spans, tokens=None, grammar=())

@@ -24,6 +24,7 @@ class Corpus:
     written: Tokens
     capitals: Tokens
     gold: Spans
+    labelled: np.ndarray  # [article, type] whether that type was looked for there
 
     def __len__(self) -> int:
         return len(self.written)
@@ -35,10 +36,36 @@ class Corpus:
     @cached_property
     def labels(self) -> np.ndarray:
         """[token]"""
-        labels = np.full(len(self), OUTSIDE, np.int32)
-        labels[self.gold.positions()] = np.repeat(inside_label(self.gold.types), self.gold.ends - self.gold.starts)
-        labels[self.gold.starts] = begin_label(self.gold.types)
-        return labels
+        return labels_of(self.gold, len(self))
+
+    @cached_property
+    def allowed(self) -> np.ndarray:
+        """[target, label]. The first targets are the labels. Each of the rest allows O and the unlabelled types."""
+        unlabelled = np.repeat(~self._schemes[0], 2, axis=1)  # a B and an I for each type
+        outside = np.hstack([np.ones((len(unlabelled), 1), np.bool_), unlabelled])
+        return np.vstack([np.eye(outside.shape[1], dtype=np.bool_), outside])
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        """[token] its row of `allowed`."""
+        schemes = self.passages.for_each_token(self._schemes[1])
+        return np.where(self.labels == OUTSIDE, self.allowed.shape[1] + schemes, self.labels)
+
+    def can_judge(self, positions: np.ndarray, types: np.ndarray) -> np.ndarray:
+        """Whether the labels show if an entity of each of these types stands at each of these positions."""
+        return self.labelled[self.passages.article_of(positions), types]
+
+    @cached_property
+    def _schemes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct rows of `labelled`, and which one each article has."""
+        return np.unique(self.labelled, axis=0, return_inverse=True)
+
+
+def labels_of(spans: Spans, tokens: int) -> np.ndarray:
+    labels = np.full(tokens, OUTSIDE, np.int32)
+    labels[spans.positions()] = np.repeat(inside_label(spans.types), spans.ends - spans.starts)
+    labels[spans.starts] = begin_label(spans.types)
+    return labels
 
 
 def tokenised(documents: Sequence[AnnotatedText], language: Language) -> list[AnnotatedText]:
@@ -64,7 +91,8 @@ def _our_tokens(document: AnnotatedText, language: Language) -> list[Token]:
 def read_corpus(documents: Sequence[AnnotatedText], words: WordCache, lexicon: Lexicon, types: EntityTypes) -> Corpus:
     written = words.read(read_articles(as_articles(documents), lexicon))
     capitals = words.read(read_articles(as_articles(list(map(in_capitals, documents))), lexicon))
-    return Corpus(written, capitals, _gold_spans(documents, written.passages, types))
+    labelled = np.array([[each.labels(name) for name in types] for each in documents], np.bool_).reshape(-1, len(types))
+    return Corpus(written, capitals, _gold_spans(documents, written.passages, types), labelled)
 
 
 def _gold_spans(documents: Sequence[AnnotatedText], passages: Passages, types: EntityTypes) -> Spans:

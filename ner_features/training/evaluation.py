@@ -31,7 +31,10 @@ def score_mentions(
     types: Collection[str] = (),
     errors: int = 0,
 ) -> dict[str, Any]:
-    """Every figure that `evaluate` gives. Types are renamed on both sides, and then only `types` count, if given."""
+    """Every figure that `evaluate` gives. Types are renamed on both sides, and then only `types` count, if given.
+
+    A mention of a type that its document does not label is neither right nor wrong.
+    """
     names = rename or {}
 
     def kept(kind: str) -> str | None:
@@ -47,7 +50,7 @@ def score_mentions(
     found = {
         ((row, start, end), name): sure
         for row, start, end, kind, sure in zip(*columns, strict=True)
-        if (name := kept(kind))
+        if (name := kept(kind)) and documents[row].labels(kind)
     }
     counts, confusion = span_counts(gold, found.keys()), span_confusion(gold, found.keys())
     confidences, right = np.array(list(found.values())), np.array([mention in gold for mention in found], bool)

@@ -1,19 +1,21 @@
 """Learning what a model knows of single words: its lexicon, its word features and its lemmas."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ner_features.errors import UserError
 from ner_features.model.lemmas import ANY_MORPHOLOGY, LONGEST_ENDING, EndingRule, Lemmatiser
-from ner_features.model.word_features import HASHED_FEATURES, FeatureTables, WordFeatures
+from ner_features.model.word_features import CLASS_BITS, HASHED_FEATURES, WORD_LIST_BITS, FeatureTables, WordFeatures
 from ner_features.text.grammar import in_ud_notation, tag_of
 from ner_features.text.hashing import ABSENT, Index
 from ner_features.text.language import Language
 from ner_features.text.lexicon import Lexicon, LexiconEntries
 from ner_features.text.spelling import LOWER_CASE, TITLE_CASE, UNCASED, UPPER_CASE, Spelled, spell_strings
 from ner_features.training.annotations import AnnotatedText, capitalised
-from ner_features.training.vectors import Vectors, cluster
+from ner_features.training.ingredients import Ingredients
+from ner_features.training.vectors import cluster
 
 RAREST_FEATURE = 3  # occurrences
 FEWEST_TO_PRUNE = 100_000  # tokens; with fewer, every feature is kept
@@ -23,17 +25,15 @@ CAPITAL_SHARES = (0.02, 0.15, 0.5, 0.85, 0.99)  # the bounds between the six val
 SHORTEST_STEM, RULES_KEPT = 2, 4
 
 
-def learn_word_features(
-    documents: Sequence[AnnotatedText], vectors: Vectors | None, lists: dict[str, list[str]], language: Language
-) -> WordFeatures:
-    """Without vectors, the lexicon is the words that recur in the documents, so that some are unknown in training."""
-    counts = Counter(each.text[start:end] for each in documents for start, end, _ in each.tokens or ())
+def learn_word_features(counts: Counter[str], ingredients: Ingredients, language: Language) -> WordFeatures:
+    """From the words of the text. Without vectors, the lexicon is those that recur, so that some are unknown."""
+    vectors = ingredients.vectors
     if vectors is None:
         common = [word for word, count in counts.most_common() if count >= RAREST_FEATURE]
         lexicon = build_lexicon(language, common, np.full(len(common), ABSENT))
     else:
         lexicon = build_lexicon(language, vectors.words, vectors.rows)
-    tables = FeatureTables(np.zeros(0, np.int64), *_listed_roots(lists, lexicon), cluster(vectors))
+    tables = FeatureTables(np.zeros(0, np.int64), *_listed_roots(ingredients, lexicon), cluster(vectors))
     hashes = WordFeatures(lexicon, tables).hashes(lexicon.analyse_strings([*counts, *map(capitalised, counts)]))
     weights = np.outer([1, WEIGHT_IN_CAPITALS], list(counts.values())).repeat(HASHED_FEATURES)
     distinct, places = np.unique(hashes.ravel(), return_inverse=True)
@@ -41,12 +41,25 @@ def learn_word_features(
     return WordFeatures(lexicon, tables._replace(known=distinct[np.bincount(places, weights) >= least]))
 
 
-def _listed_roots(lists: dict[str, list[str]], lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
-    """`listed_roots` and `listed_in`, from the names of one word."""
+def _listed_roots(ingredients: Ingredients, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
+    """`listed_roots` and `listed_in`."""
     bits: dict[int, int] = defaultdict(int)
-    for bit, names in enumerate(lists.values()):
-        for root in lexicon.analyse_strings([name for name in names if " " not in name]).roots.hashes.tolist():
+
+    def mark(words: Iterable[str], bit: int) -> None:
+        for root in lexicon.analyse_strings(list(words)).roots.hashes.tolist():
             bits[root] |= 1 << bit
+
+    for bit, words in enumerate(ingredients.lists.values()):
+        mark((word for word in words if " " not in word), bit)
+    if len(ingredients.names) > CLASS_BITS:
+        raise UserError(f"name_lists: there are {len(ingredients.names)} types in them, and {CLASS_BITS} is the most.")
+    for bit, names in enumerate(ingredients.names.values(), WORD_LIST_BITS):
+        phrases = [name.replace("-", " ").split() for name in names]
+        whole = (words[0] for words in phrases if len(words) == 1)
+        opening = (words[0] for words in phrases if len(words) > 1)
+        inside = (word for words in phrases for word in words[1:])
+        for place, some in enumerate((whole, opening, inside)):
+            mark((word for word in some if not word.islower()), bit + place * CLASS_BITS)
     return np.array(list(bits), np.int64), np.array([*bits.values(), 0], np.int64)
 
 

@@ -8,13 +8,15 @@ from ner_features.compiled import kernel
 from ner_features.model.lanes import LANES
 from ner_features.model.linear import LinearCrf, feature_rows
 from ner_features.model.word_features import HASHED
-from ner_features.training.batches import TrainingSentences, draw_sentences
+from ner_features.training.batches import Sampler, TrainingSentences
 from ner_features.training.losses import Sequences
 
-EPOCHS, BATCH_TOKENS, FEWEST_STEPS = 8, 500, 200
-RATE, TRANSITION_RATE, DROPOUT = 0.07, 0.1, 0.3
+EPOCHS, BATCH_TOKENS, FEWEST_STEPS = 8, 1000, 200
+PLAIN_SHARE = 0.25  # of the plain tokens are scored all the same
+RATE, TRANSITION_RATE, DROPOUT = 0.04, 0.1, 0.3  # the first falls to half of that
 MOST_ROWS = 1 << 19
 STEP = 1 / 24  # between stored weights; most round to 0, which keeps the model small
+TEMPLATE_STEP = 0x1E3779B97F4A7C15  # it changes every bit of a hash, so that templates seldom share a row
 DROPPED = -1  # in the place of a feature's row
 SMALLEST_ERROR = 2e-3  # that is worth an update
 
@@ -22,6 +24,7 @@ _NEAR = ("word", "root", "shape", "usage", "listed", "suffix_3", "cluster_coarse
 _FAR = ("word", "shape", "cluster_middle")
 TEMPLATES = (
     *(f"{feature}@0" for feature in (*HASHED, "vector")),
+    *("opens_name@-1", "inside_name@1"),
     *(
         f"{feature}@{offset}"
         for offset, features in ((-2, _FAR), (-1, _NEAR), (1, _NEAR), (2, _FAR))
@@ -38,25 +41,28 @@ def fit_linear(
     data: TrainingSentences, sentences: np.ndarray, loss: Sequences, seed: int, advance: Callable[[float], None]
 ) -> LinearCrf:
     """Train on these sentences. `loss` is left with the transitions, and `advance` is told each share done."""
-    random, tokens = np.random.default_rng(seed), int(np.diff(data.offsets)[sentences].sum())
-    size = min(MOST_ROWS, 1 << (16 * tokens).bit_length())
-    steps = max(FEWEST_STEPS, EPOCHS * tokens // BATCH_TOKENS)
+    random = np.random.default_rng(seed)
+    sampler = Sampler(data, sentences, PLAIN_SHARE, random)
+    size = min(MOST_ROWS, 1 << (16 * sampler.tokens).bit_length())
+    steps = max(FEWEST_STEPS, EPOCHS * sampler.tokens // BATCH_TOKENS)
     weights, squares = np.zeros((2, size, loss.outputs), np.float32)
+    linear = LinearCrf(weights, np.array(STEP, np.float32), TEMPLATES, TEMPLATE_STEP)
     transitions = loss.parameters["transitions"]
     transition_squares = np.full_like(transitions, 0.01)
     hidden = random.random((1 << 14, FEATURES)) < DROPOUT  # drawn once; each step takes a stretch of it
-    for _, batch in zip(range(steps), draw_sentences(data, sentences, BATCH_TOKENS, random), strict=False):
-        places = np.arange(len(batch.words))
-        rows = feature_rows(TEMPLATES, data.features, batch.words, batch.contexts, places, size)
+    for step, batch in zip(range(steps), sampler.batches(BATCH_TOKENS), strict=False):
+        places = np.flatnonzero(batch.scored)
+        rows = feature_rows(linear, data.features, batch.words, batch.contexts, places)
         rows[hidden.take(places + random.integers(len(hidden)), axis=0, mode="wrap")] = DROPPED
-        scores = _scores(weights, rows)
-        gradient = loss.gradients(scores, batch.targets, batch.bounds)["transitions"]
-        _update(weights, squares, rows, scores)
+        errors = loss.errors(_scores(weights, rows), batch.targets, batch.runs())
+        sampler.note(batch, errors.interest)
+        _update(weights, squares, rows, errors.scores, RATE * (1 - step / steps / 2))
+        gradient = errors.parameters["transitions"]
         transition_squares += gradient**2
         transitions -= TRANSITION_RATE * gradient / np.sqrt(transition_squares)
         advance(1 / steps)
     stored = np.clip(np.round(weights / STEP), -127, 127).astype(np.int8)
-    return LinearCrf(np.pad(stored, ((0, 0), (0, -loss.outputs % LANES))), np.array(STEP, np.float32), TEMPLATES)
+    return linear._replace(weights=np.pad(stored, ((0, 0), (0, -loss.outputs % LANES))))
 
 
 @kernel
@@ -73,7 +79,7 @@ def _scores(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _update(weights: np.ndarray, squares: np.ndarray, rows: np.ndarray, errors: np.ndarray) -> None:
+def _update(weights: np.ndarray, squares: np.ndarray, rows: np.ndarray, errors: np.ndarray, rate: float) -> None:
     """One AdaGrad step, from the [token, label] gradient of the scores."""
     for token in range(len(rows)):
         for label in range(weights.shape[1]):
@@ -84,4 +90,4 @@ def _update(weights: np.ndarray, squares: np.ndarray, rows: np.ndarray, errors: 
                 row = rows[token, feature]
                 if row != DROPPED:
                     squares[row, label] += error * error
-                    weights[row, label] -= RATE * error / np.sqrt(squares[row, label] + 0.01)
+                    weights[row, label] -= rate * error / np.sqrt(squares[row, label] + 0.01)

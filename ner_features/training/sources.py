@@ -9,16 +9,11 @@ import urllib.request
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from ner_features.errors import UserError
 from ner_features.resources import user_cache
-from ner_features.training.annotations import AnnotatedText, renamed
-from ner_features.training.gold import read_gold
 from ner_features.training.recipe import RecipeFile
-
-
-def read_source(source: RecipeFile, folders: Sequence[Path]) -> list[AnnotatedText]:
-    return [renamed(document, source.rename) for document in read_gold(locate(source, folders))]
 
 
 def locate(source: RecipeFile, folders: Sequence[Path]) -> Path:
@@ -31,7 +26,7 @@ def locate(source: RecipeFile, folders: Sequence[Path]) -> Path:
             return path
     if source.url is None:
         raise UserError(f"{source.path}: no such file in {', '.join(map(str, folders))}.")
-    for path in sorted(_download(source).rglob("*")):
+    for path in sorted(download(source.url, source.sha256, source.path).rglob("*")):
         if path.is_file() and checksum(path) == source.sha256:
             return path
     raise UserError(f"{source.url}: has no file with sha256 {source.sha256}.")
@@ -42,27 +37,26 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _download(source: RecipeFile) -> Path:
-    """A cached folder with the file, or with the archive's content."""
-    url = str(source.url)
+def download(url: str, sha256: str | None, local_path: str) -> Path:
+    """A cached folder with the file, under its own name, or with the archive's content."""
     folder = user_cache() / "data" / hashlib.sha256(url.encode()).hexdigest()[:16]
     if folder.is_dir():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        file = Path(scratch, "content", "download")
+        file = Path(scratch, "content", Path(urlsplit(url).path).name or "download")
         file.parent.mkdir()
         try:
             with urllib.request.urlopen(url, timeout=60) as response, file.open("wb") as copy:
                 shutil.copyfileobj(response, copy)
         except (OSError, ValueError) as error:
-            raise UserError(f"{url}: {error}. Or give --data a folder that has {source.path}.") from error
+            raise UserError(f"{url}: {error}. Or give --data a folder that has {local_path}.") from error
         if zipfile.is_zipfile(file):
             shutil.unpack_archive(file, file.parent, "zip")
         elif tarfile.is_tarfile(file):
             _unpack_tar(file)
-        elif checksum(file) != source.sha256:
-            raise UserError(f"{url}: its sha256 is {checksum(file)}, but the recipe expects {source.sha256}.")
+        elif sha256 not in (None, checksum(file)):
+            raise UserError(f"{url}: its sha256 is {checksum(file)}, but the recipe expects {sha256}.")
         file.parent.rename(folder)
     return folder
 

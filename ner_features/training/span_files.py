@@ -1,7 +1,7 @@
 """Texts with character spans, as Prodigy, doccano and Label Studio export them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -12,8 +12,13 @@ SPAN_LISTS = ("spans", "entities", "label", "labels", "ner")
 
 
 def read_spans(lines: Sequence[str], path: str) -> list[AnnotatedText]:
+    return span_documents(json_records(lines, path), path)
+
+
+def span_documents(records: Iterable[tuple[str, Any]], path: str) -> list[AnnotatedText]:
+    """From records, each with its position in the file."""
     documents = []
-    for position, record in _records(lines, path):
+    for position, record in records:
         try:
             if record.get("answer", "accept") == "accept" and (document := _document(record)):
                 documents.append(document)
@@ -26,7 +31,7 @@ def read_spans(lines: Sequence[str], path: str) -> list[AnnotatedText]:
     return documents
 
 
-def _records(lines: Sequence[str], path: str) -> Iterator[tuple[str, Any]]:
+def json_records(lines: Sequence[str], path: str) -> Iterator[tuple[str, Any]]:
     whole = "\n".join(lines)
     array = whole.lstrip().startswith("[")
     for number, line in enumerate([whole] if array else lines, 1):
@@ -46,17 +51,17 @@ def _document(record: dict[str, Any]) -> AnnotatedText | None:
         finished = [each for each in record.get("annotations") or () if not each.get("was_cancelled")]
         if not finished:
             return None
-        text = record["data"]["text"]
+        text, url = record["data"]["text"], record["data"].get("url")
         marks = [result["value"] for result in finished[-1]["result"] if "start" in result.get("value", ())]
     else:
-        text = record["text"] if "text" in record else record["data"]
+        text, url = record["text"] if "text" in record else record["data"], record.get("url")
         marks = next((record[name] for name in SPAN_LISTS if record.get(name)), [])
     text.encode()
     spans = sorted({_span(mark, text) for mark in marks})
     for before, after in pairwise(spans):
         if after.start < before.end:
             raise ValueError(f"the spans {before.start}-{before.end} and {after.start}-{after.end} overlap. Keep one.")
-    return AnnotatedText(text, spans)
+    return AnnotatedText(text, spans, url=url if isinstance(url, str) else None)
 
 
 def _span(mark: Any, text: str) -> Span:

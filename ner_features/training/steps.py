@@ -22,33 +22,43 @@ def embed(embeddings: np.ndarray, features: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def spread(shares: np.ndarray, sums: np.ndarray, bounds: np.ndarray, stride: int) -> np.ndarray:
-    """Add to `sums` each token's shares: the middle block to itself, the next a stride on, within its sentence."""
-    width = sums.shape[1]
-    blocks = shares.shape[1] // width
-    for sentence in range(len(bounds) - 1):
-        for token in range(bounds[sentence], bounds[sentence + 1]):
-            for block in range(blocks):
-                target = token + (block - blocks // 2) * stride
-                if bounds[sentence] <= target < bounds[sentence + 1]:
-                    for column in range(width):
-                        sums[target, column] += shares[token, np.uint64(block * width + column)]
-    return sums
+def neighbour_rows(wanted: np.ndarray, present: np.ndarray, sentences: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """[wanted token, offset]: the row among the `present` tokens of each neighbour, or ABSENT outside the sentence."""
+    row_of, tokens = np.cumsum(present) - 1, np.flatnonzero(wanted)
+    rows = np.full((len(tokens), len(offsets)), ABSENT, np.int64)
+    for index, token in enumerate(tokens):
+        for place, offset in enumerate(offsets):
+            if 0 <= token + offset < len(sentences) and sentences[token + offset] == sentences[token]:
+                rows[index, place] = row_of[token + offset]
+    return rows
 
 
 @kernel
-def gather(errors: np.ndarray, blocks: int, bounds: np.ndarray, stride: int) -> np.ndarray:
-    """The transpose of `spread`."""
-    width = errors.shape[1]
-    gathered = np.zeros((len(errors), blocks * width), np.float32)
-    for sentence in range(len(bounds) - 1):
-        for token in range(bounds[sentence], bounds[sentence + 1]):
-            for block in range(blocks):
-                target = token + (block - blocks // 2) * stride
-                if bounds[sentence] <= target < bounds[sentence + 1]:
-                    for column in range(width):
-                        gathered[token, np.uint64(block * width + column)] = errors[target, column]
-    return gathered
+def side_by_side(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """[token, place * width]: the `values` of each token's [token, place] rows, and zeros for ABSENT."""
+    width = values.shape[1]
+    result = np.zeros((len(rows), rows.shape[1], width), np.float32)
+    for token in range(len(rows)):
+        for place in range(rows.shape[1]):
+            if rows[token, place] != ABSENT:
+                row = np.uint64(rows[token, place])
+                for column in range(width):
+                    result[token, place, column] = values[row, column]
+    return result.reshape(len(rows), rows.shape[1] * width)
+
+
+@kernel
+def summed_back(errors: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
+    """The transpose of `side_by_side`, for `count` rows of values."""
+    width = errors.shape[1] // rows.shape[1]
+    by_place, sums = errors.reshape(len(rows), rows.shape[1], width), np.zeros((count, width), np.float32)
+    for token in range(len(rows)):
+        for place in range(rows.shape[1]):
+            if rows[token, place] != ABSENT:
+                row = np.uint64(rows[token, place])
+                for column in range(width):
+                    sums[row, column] += by_place[token, place, column]
+    return sums
 
 
 @kernel
@@ -71,7 +81,7 @@ def adagrad(embeddings: np.ndarray, squares: np.ndarray, features: np.ndarray, e
         square = np.float32(0)
         for column in range(width):
             square += errors[token, column] ** 2
-        if square <= 1e-6:
+        if square <= 1e-5:
             continue  # most tokens are soon got right, and have nothing to teach
         for feature in features[token, :HASHED_FEATURES]:
             if feature != ABSENT:

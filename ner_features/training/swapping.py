@@ -1,7 +1,7 @@
 """More sentences from the same labels: each name swapped for another of its type and length."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +10,25 @@ from ner_features.text.spans import EntityTypes, Role, has_role
 from ner_features.training.corpus import Corpus
 
 VERSIONS = 10
-FROM_LISTS = 0.3  # the share of people's first names and surnames that come from the word lists
+FROM_WORD_LISTS = 0.3  # the share of people's first names and surnames that come from the word lists
+FROM_NAME_LISTS = 0.15  # the share of whole names that come from the name lists of their type
 MOST_FAVOUR = 30
 
 
+class ListedWords(NamedTuple):
+    """As word numbers."""
+
+    first_names: np.ndarray
+    surnames: np.ndarray
+    names: dict[tuple[int, int], np.ndarray]  # [name, word], by type and length
+
+
 def swapped_words(
-    corpus: Corpus, usable: np.ndarray, types: EntityTypes, listed: Mapping[str, np.ndarray], seed: int
+    corpus: Corpus, usable: np.ndarray, types: EntityTypes, listed: ListedWords, seed: int
 ) -> list[np.ndarray]:
     """VERSIONS of the word numbers. Names are taken only from, and put only among, the `usable` tokens."""
     random, words, gold = np.random.default_rng(seed), corpus.written.words, corpus.gold
-    versions = np.tile(words, (VERSIONS, 1))
+    versions, is_person = np.tile(words, (VERSIONS, 1)), has_role(types, Role.PERSON)
     alike = defaultdict(list)
     for start, end, kind in gold.triples():
         if usable[start]:
@@ -27,13 +36,15 @@ def swapped_words(
     for (kind, length), starts in alike.items():
         places = np.array(starts)[:, None] + np.arange(length)
         names = random.choice(np.unique(words[places], axis=0), (VERSIONS, len(starts)))
-        if listed and length == 2 and has_role(types, Role.PERSON)[kind]:
+        if is_person[kind] and length == 2 and len(listed.surnames):
             elsewhere = words[usable & (type_of(corpus.labels) != kind)]
-            for place, part in enumerate(("first_names", "surnames")):
+            for place, options in enumerate((listed.first_names, listed.surnames)):
                 # Names that are other words too (Παρασκευή, Νίκη) have the most to teach.
-                other_uses = np.bincount(elsewhere, minlength=listed[part].max() + 1)[listed[part]]
-                favour = 1.0 + np.minimum(other_uses, MOST_FAVOUR)
-                chosen = random.random(names.shape[:2]) < FROM_LISTS
-                names[chosen, place] = random.choice(listed[part], chosen.sum(), p=favour / favour.sum())
+                favour = 1.0 + np.minimum(np.bincount(elsewhere, minlength=options.max() + 1)[options], MOST_FAVOUR)
+                chosen = random.random(names.shape[:2]) < FROM_WORD_LISTS
+                names[chosen, place] = random.choice(options, chosen.sum(), p=favour / favour.sum())
+        if (kind, length) in listed.names:
+            chosen = random.random(names.shape[:2]) < FROM_NAME_LISTS
+            names[chosen] = random.choice(listed.names[kind, length], chosen.sum())
         versions[:, places] = names
     return list(versions)

@@ -1,9 +1,9 @@
 """Training a model, step by step."""
 
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,10 +13,11 @@ from ner_features.errors import UserError
 from ner_features.model.candidates import CandidateFinder, Candidates, Gate, SequenceModel, log_odds
 from ner_features.model.evidence import Evidence
 from ner_features.model.forest import flatten
-from ner_features.model.forest_input import CLASSES, FEATURES, forest_input
+from ner_features.model.forest_input import CLASSES, TRAINED_FEATURES, forest_input
 from ner_features.model.inference import NetworkRunner, blocks
-from ner_features.model.labels import OUTSIDE, label_names
+from ner_features.model.labels import OUTSIDE
 from ner_features.model.lemmas import LemmaCache
+from ner_features.model.linear import LinearCrf
 from ner_features.model.model import Model
 from ner_features.model.network import WindowNetwork
 from ner_features.model.thresholds import Thresholds
@@ -25,15 +26,19 @@ from ner_features.tagger.gazetteer import ENTRIES
 from ner_features.tagger.gazetteers import Gazetteers
 from ner_features.text.grammar import CHOICES
 from ner_features.training.batches import HEADLINE_SHARE, TrainingSentences
-from ner_features.training.forest import ForestRows, calibrate, diagnose, fit_forest, in_order
+from ner_features.training.forest import ForestRows, ForestTrainer, in_order
+from ner_features.training.ingredients import Ingredients
 from ner_features.training.linear import fit_linear
-from ner_features.training.losses import Choices, Sequences
-from ner_features.training.material import Ingredients, Material
+from ner_features.training.losses import Choices, Loss, Sequences
+from ner_features.training.material import Material
 from ner_features.training.name_lists import learned_entries
-from ner_features.training.network import Loss, NetworkTrainer
+from ner_features.training.network import NetworkTrainer
 from ner_features.training.recipe import Shape, TaggerRecipe
+from ner_features.training.self_training import Guessed, guess, with_guessed, with_open_target
 from ner_features.training.swapping import swapped_words
 
+FOLD_EPOCHS = 0.4  # of the final network's
+SETTLED = 0.98  # see Thresholds
 GATE_RECALL = 0.9993  # of the tokens that the entity network labels
 FEWEST_FOR_GATE = 100_000  # tokens; with fewer, the gate would turn away too much
 GATE_HOLDS_OUT_EVERY = 10  # sentences
@@ -42,23 +47,17 @@ GATE_HOLDS_OUT_EVERY = 10  # sentences
 TrainingProgress = Callable[[str], Callable[[float], None]]
 
 
-class Learned(NamedTuple):
-    """All that depends on the entity labels, but for the forest. Each fold has its own."""
-
-    sequence: SequenceModel
-    names: pa.Table
-
-
 class Training:
     """Fits the parts of a model. The forest learns from candidates of sequence models that never saw their article.
 
-    After `run`, `rows` and `material` stay, for fitting other forests.
+    Those models also label the unlabelled text, which the final network then learns from too. After `run`, `forests`
+    and `material` stay, for fitting other forests.
     """
 
-    rows: ForestRows
+    forests: ForestTrainer
 
     def __init__(self, recipe: TaggerRecipe, ingredients: Ingredients, progress: TrainingProgress) -> None:
-        self.recipe, self.thresholds, self._progress = recipe, Thresholds(), progress
+        self.recipe, self.thresholds, self._progress = recipe, Thresholds(settled=SETTLED), progress
         self.material = Material(recipe, ingredients)
         passages = self.material.corpus.passages
         articles = len(passages.article_tokens) - 1
@@ -68,25 +67,26 @@ class Training:
 
     def run(self) -> Model:
         recipe, material = self.recipe, self.material
-        brief = recipe.entity_network.model_copy(update={"epochs": (recipe.entity_network.epochs + 1) // 2})
+        everything = np.ones(len(material.corpus), np.bool_)
         held_out = [self._fold_of == fold for fold in range(recipe.forest.folds)]
         # One thread a network: their matrices are too small to share out, and the result must not depend on the cores.
         with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-            whole = pool.submit(self._learn, np.ones(len(material.corpus), np.bool_), recipe.entity_network, "entities")
-            folds = [pool.submit(self._learn, ~tokens, brief, f"fold {n}") for n, tokens in enumerate(held_out, 1)]
+            fitting = [pool.submit(self._fit_fold, ~tokens, f"fold {n}") for n, tokens in enumerate(held_out, 1)]
+            linear = pool.submit(self._fit_linear, everything, "entities")
             grammar = pool.submit(self._fit_grammar).result()
-            parts = zip(folds, held_out, strict=True)
-            self.rows = in_order([self._rows(fold.result(), grammar, tokens) for fold, tokens in parts])
-            gate = self._fit_gate(self.rows.candidates)
-            sequence, names = whole.result()
-        if not len(self.rows.features):
-            raise UserError("there are too few labelled entities to learn from.")
-
-        advance = self._progress("forest")
-        classifier = fit_forest(self.rows, material.corpus, recipe.forest, recipe.seed)
-        calibration = calibrate(self.rows, material.corpus, recipe.forest, recipe.seed, self.thresholds)
-        diagnosis = diagnose(classifier, self.rows, material.corpus, recipe.seed)
-        advance(1)
+            folds = [fold.result() for fold in fitting]
+            guessed = self._guess(list(pool.map(self._opinion, folds)))
+            network = pool.submit(self._fit_network, everything, recipe.entity_network, "entities", guessed)
+            rows = in_order([self._rows(fold, grammar, tokens) for fold, tokens in zip(folds, held_out, strict=True)])
+            if not len(rows.features):
+                raise UserError("there are too few labelled entities to learn from.")
+            gate = self._fit_gate(rows.candidates)
+            advance = self._progress("forest")
+            self.forests = ForestTrainer(rows, material.corpus, recipe, self.thresholds)
+            classifier, calibration = self.forests.fit(), self.forests.calibrate(self.forests.held_out_votes())
+            diagnosis = self.forests.diagnose(classifier)
+            advance(1)
+            sequence = _mean_of(*network.result(), *linear.result())
         return Model(
             types=material.types,
             features=material.features,
@@ -95,31 +95,53 @@ class Training:
             grammar=grammar,
             lemmas=material.lemmas,
             forest=flatten(classifier, CLASSES),
-            forest_features=FEATURES,
+            forest_features=TRAINED_FEATURES,
             calibration=calibration,
             thresholds=self.thresholds,
-            names=names,
+            names=self._names(everything),
             sentence_hashes=material.sentence_hashes,
-            about={"forest": diagnosis},
+            about={"forest": diagnosis, "self_labelled_sentences": len(guessed.lengths)},
         )
 
-    def _learn(self, usable: np.ndarray, shape: Shape, step: str) -> Learned:
-        """From the labels of the tokens that are flagged as `usable`."""
-        material, corpus, seed = self.material, self.material.corpus, self.recipe.seed
-        labels = len(label_names(material.types))
-        network_loss, linear_loss = Sequences(labels), Sequences(labels)
-        swapped = swapped_words(corpus, usable, material.types, material.listed_words, seed)
-        network = self._fit(material.sentences(corpus, corpus.labels, swapped), usable, network_loss, shape, step)
-        plain = material.sentences(corpus, corpus.labels)
-        linear = fit_linear(plain, plain.among(usable), linear_loss, seed, self._progress(f"{step} linear"))
-        # The mean of the two CRFs: half of each one's scores, and so the geometric mean of their factors.
-        sequence = SequenceModel(
-            network._replace(output=network.output / 2, output_bias=network.output_bias / 2),
-            linear._replace(scale=np.array(linear.scale / 2)),
-            np.sqrt(network_loss.factors() * linear_loss.factors()),
-        )
-        learned = learned_entries(corpus, usable, material.features.lexicon, material.types)
-        return Learned(sequence, pa.concat_tables([material.aliases, learned, material.listed_names]))
+    def _fit_fold(self, usable: np.ndarray, step: str) -> SequenceModel:
+        """From the labels of the tokens that are flagged as `usable`, and more briefly than the final one."""
+        shape = self.recipe.entity_network
+        brief = shape.model_copy(update={"epochs": math.ceil(shape.epochs * FOLD_EPOCHS)})
+        return _mean_of(*self._fit_network(usable, brief, step), *self._fit_linear(usable, step))
+
+    def _fit_network(
+        self, usable: np.ndarray, shape: Shape, step: str, guessed: Guessed | None = None
+    ) -> tuple[WindowNetwork, np.ndarray]:
+        """The entity network, and its transitions."""
+        material, corpus = self.material, self.material.corpus
+        swapped = swapped_words(corpus, usable, material.types, material.listed_words, self.recipe.seed)
+        sentences, loss = material.sentences(corpus, corpus.targets, swapped), Sequences(with_open_target(corpus))
+        if guessed:
+            sentences = with_guessed(sentences, guessed)
+            usable = np.pad(usable, (0, len(guessed.words)), constant_values=True)
+        return self._fit(sentences, usable, loss, shape, step), loss.factors()
+
+    def _fit_linear(self, usable: np.ndarray, step: str) -> tuple[LinearCrf, np.ndarray]:
+        """The linear CRF, and its transitions."""
+        corpus, advance = self.material.corpus, self._progress(f"{step} linear")
+        sentences, loss = self.material.sentences(corpus, corpus.targets), Sequences(corpus.allowed)
+        return fit_linear(sentences, sentences.among(usable), loss, self.recipe.seed, advance), loss.factors()
+
+    def _names(self, usable: np.ndarray) -> pa.Table:
+        """The model's own gazetteer."""
+        material = self.material
+        learned = learned_entries(material.corpus, usable, material.features.lexicon, material.types)
+        return pa.concat_tables([material.aliases, learned, material.listed_names])
+
+    def _opinion(self, fold: SequenceModel) -> Candidates:
+        """Of the unlabelled text."""
+        tokens = self.material.unlabelled
+        return CandidateFinder(fold, None, self.thresholds).find(tokens, np.ones(len(tokens), np.bool_))
+
+    def _guess(self, opinions: list[Candidates]) -> Guessed:
+        material = self.material
+        known = np.append(material.held_out_hashes, material.sentence_hashes)
+        return guess(material.unlabelled, opinions, material.corpus, known, self.thresholds)
 
     def _fit(
         self, sentences: TrainingSentences, usable: np.ndarray, loss: Loss, shape: Shape, step: str
@@ -136,11 +158,11 @@ class Training:
             sentences, np.ones(len(tags), np.bool_), Choices(CHOICES), self.recipe.grammar_network, "grammar"
         )
 
-    def _rows(self, learned: Learned, grammar: WindowNetwork | None, held_out: np.ndarray) -> ForestRows:
+    def _rows(self, fold: SequenceModel, grammar: WindowNetwork | None, held_out: np.ndarray) -> ForestRows:
         """The candidates among the tokens that are flagged as `held_out`. Some articles are taken in capitals."""
         material, lexicon = self.material, self.material.features.lexicon
-        finder = CandidateFinder(learned.sequence, None, self.thresholds)
-        gazetteers = Gazetteers(learned.names, ENTRIES.empty_table(), lexicon, material.types)
+        finder = CandidateFinder(fold, None, self.thresholds)
+        gazetteers = Gazetteers(self._names(~held_out), ENTRIES.empty_table(), lexicon, material.types)
         grammar_network, lemmas = NetworkRunner(grammar) if grammar else None, LemmaCache(material.lemmas, lexicon)
         parts = []
         for tokens, chosen in (
@@ -150,7 +172,7 @@ class Training:
             candidates = finder.find(tokens, held_out & chosen)
             listed, _ = gazetteers.match(tokens)
             evidence = Evidence(tokens, candidates, TokenGrammar(tokens, grammar_network, lemmas), listed, lexicon)
-            parts.append(ForestRows(candidates, forest_input(evidence.columns(candidates.positions), FEATURES)))
+            parts.append(ForestRows(candidates, forest_input(evidence.columns(candidates.positions), TRAINED_FEATURES)))
         return in_order(parts)
 
     def _fit_gate(self, candidates: Candidates) -> Gate | None:
@@ -168,3 +190,14 @@ class Training:
         runner, must_pass = NetworkRunner(network), held_out & is_entity & taken_for_one
         odds = np.concatenate([log_odds(runner, block, block.part_of(must_pass)) for block in blocks(corpus.written)])
         return Gate(network, float(np.float32(np.quantile(odds, 1 - GATE_RECALL)))) if len(odds) else None
+
+
+def _mean_of(
+    network: WindowNetwork, network_factors: np.ndarray, linear: LinearCrf, linear_factors: np.ndarray
+) -> SequenceModel:
+    """Half of each CRF's scores, and so the geometric mean of their factors."""
+    return SequenceModel(
+        network._replace(output=network.output / 2, output_bias=network.output_bias / 2),
+        linear._replace(scale=np.array(linear.scale / 2)),
+        np.sqrt(network_factors * linear_factors),
+    )

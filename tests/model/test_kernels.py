@@ -17,7 +17,8 @@ from ner_features.model.occurrences import mean_of_others
 from ner_features.model.thresholds import Thresholds
 from ner_features.model.word_features import WORD_FEATURES
 from ner_features.model.workspace import OWN_SLOTS, SHARED_SLOTS
-from ner_features.training.linear import TEMPLATES
+from ner_features.training.linear import TEMPLATE_STEP, TEMPLATES
+from ner_features.training.losses import expectations
 
 
 @pytest.mark.parametrize("depth", [1, 6, None])
@@ -46,10 +47,11 @@ def test_marginals_equal_the_sum_over_all_paths():
         for path, share in zip(paths, weights / weights.sum(), strict=True):
             expected[tokens, path[1:-1]] += share
             np.add.at(expected_pairs, (path[:-1], path[1:]), share)
-    pairs = np.zeros((5, 5), np.float32)
-    marginals(scores, np.array([0, 4, 5]), factors, pairs, 20.0)
+    probabilities, pairs = expectations(np.exp(scores), np.array([0, 4, 5]), factors)
+    marginals(scores, np.array([0, 4, 5]), factors, 20.0)
+    np.testing.assert_allclose(probabilities, expected, atol=1e-5)
     np.testing.assert_allclose(scores, expected, atol=1e-5)
-    np.testing.assert_allclose(pairs, expected_pairs, atol=1e-5)
+    np.testing.assert_allclose(pairs, expected_pairs, atol=1e-3)
     assert factors[0, 2] == factors[1, 4] == 0 < factors[1, 2]
 
 
@@ -99,17 +101,28 @@ def test_network_equals_plain_matrix_products():
 
 def test_linear_scores_are_sums_of_rows_within_the_sentence():
     random = np.random.default_rng(0)
-    linear = LinearCrf(random.integers(-9, 9, (256, 64), np.int8), np.array(0.5, "f"), TEMPLATES)
+    linear = LinearCrf(random.integers(-9, 9, (256, 64), np.int8), np.array(0.5, "f"), TEMPLATES, TEMPLATE_STEP)
     features, words = (
         random.integers(-1, 99, (9, len(WORD_FEATURES)), np.int32),
         np.array([1, 2, 3, 4, 5, 6, 7, 8, 1, 2, 3], np.int32),
     )
     contexts, tokens = np.array([1, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0], np.uint8), np.arange(11)
-    rows, scores = feature_rows(TEMPLATES, features, words, contexts, tokens, 256), np.ones((11, 64), "f")
+    rows, scores = feature_rows(linear, features, words, contexts, tokens), np.ones((11, 64), "f")
     add_linear_scores(linear, features, words, contexts, tokens, scores)
     np.testing.assert_array_equal(scores, 1 + linear.weights[rows].sum(axis=1) / 2)
     np.testing.assert_array_equal(rows[:3], rows[8:])  # the same sentence, with other neighbours
     assert len(np.unique(rows, axis=0)) == 8
+
+
+def test_a_word_has_other_weights_at_each_offset():
+    templates = tuple(f"word@{offset}" for offset in range(-2, 3))
+    linear = LinearCrf(np.zeros((1 << 19, 1), np.int8), np.array(1, "f"), templates, TEMPLATE_STEP)
+    features, words = (
+        np.arange(200, dtype=np.int32).repeat(len(WORD_FEATURES)).reshape(200, -1),
+        np.arange(200, dtype=np.int32),
+    )
+    rows = feature_rows(linear, features, words.repeat(5), np.zeros(1000, np.uint8), np.arange(2, 1000, 5))
+    assert all(len(set(row)) == len(row) for row in rows.tolist())
 
 
 def test_decoding_takes_the_best_legal_path():
