@@ -19,6 +19,7 @@ COMMANDS = {
     "report": "analysis",
     "train": "models",
     "evaluate": "models",
+    "suggest": "models",
     "study": "study",
     "topics": "topics",
 }

@@ -1,4 +1,4 @@
-"""`train` and `evaluate`."""
+"""`train`, `evaluate` and `suggest`."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -80,3 +80,34 @@ def evaluate(gold: str, as_json: bool, types: str, **options: Any) -> None:
         click.echo(json.dumps(scores, ensure_ascii=False, indent=1))
     else:
         print_scores(scores)
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="A .jsonl for doccano, or a .json for Label Studio.",
+)
+@click.option("-n", "count", default=500, show_default=True, type=click.IntRange(1), help="Sentences to choose.")
+@click.option("--model", default="el", show_default=True, help="A bundled language or a model's folder.")
+@click.option("--gazetteer", help="A table of your own names, for the proposals.")
+@click.option("--config", type=click.Path(path_type=Path), help="The settings that `tag` reads INPUT with.")
+def suggest(
+    inputs: tuple[str, ...], output: Path, count: int, model: str, gazetteer: str | None, config: Path | None
+) -> None:
+    """Write the sentences of INPUT that are most worth labelling, with the tagger's proposals."""
+    from ner_features.config import load_settings
+    from ner_features.pipelines import suggest as pipeline
+    from ner_features.pipelines.settings import TagSettings
+    from ner_features.tagger import load
+
+    settings = load_settings(config, TagSettings) if config else TagSettings.model_validate({})
+    tagger = load(model, gazetteer)
+    done = pipeline.suggest(inputs, output, tagger, count, settings.for_language(tagger.language))
+    if done.refused:
+        _warn(f"{done.refused:,} records or files could not be read. `tag` lists them.")
+    click.echo(f"Wrote {done.sentences:,} sentences of {done.articles:,} articles to {output}.")
+    click.echo("Correct their labels, and add the exported file to `entities` in a recipe.")
