@@ -100,6 +100,15 @@ class Gazetteer:
         """For each match, whether some entry has its very words, and not just another case form of them."""
         return _in_listed_form(self.trie, matches, tokens.words, tokens.columns.forms)
 
+    def names_as(self, matches: np.ndarray, types: np.ndarray) -> np.ndarray:
+        """For each match, whether some entry with its roots has a name, and is of the type given for it."""
+        found, rows, entries = np.zeros(len(matches), np.bool_), np.arange(len(matches)), matches[:, ENTRY]
+        while len(rows):
+            found[rows] |= self.is_named[entries] & (self.trie.types[entries] == types[rows])
+            following = self.trie.next_entry[entries]
+            rows, entries = rows[following != ABSENT], following[following != ABSENT]
+        return found
+
     def whole_matches(self, words: AnalysedWords, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """[match, (phrase, entry)]: every entry that is the whole of a phrase, which is the words starts[i]:ends[i]."""
         hashes = phrase_hashes(words.roots.hashes, starts, ends)

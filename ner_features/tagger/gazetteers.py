@@ -28,7 +28,7 @@ from ner_features.text.tokens import Tokens
 
 class Gazetteers:
     """`own` has the model's names, and `binding` all the entries that are more than hints. Where both match, it wins
-    if it has the very words.
+    if it has the very words, or is a user's entry of the same type.
 
     `table` has a row for each entry of both. Tokens are joined to it by GAZETTEER_KEY, here and on Spark.
     """
@@ -68,11 +68,13 @@ class Gazetteers:
         """What the forest is told of each token, and the matches of the binding entries."""
         entries, places = np.full(len(tokens), ABSENT, np.int32), np.full(len(tokens), UNMATCHED, np.int8)
         binding_matches = self.binding.matches(tokens)
-        # Πειραιώς, a bank, is no reason to doubt Πειραιάς, a city that the model knows.
-        exact = self.binding.in_listed_form(tokens, binding_matches)
-        _mark(binding_matches[~exact], len(self.own.entries), entries, places)
+        _mark(binding_matches, len(self.own.entries), entries, places)
         _mark(self.own.matches(tokens), 0, entries, places)
-        _mark(binding_matches[exact], len(self.own.entries), entries, places)
+        # Πειραιώς, a bank, is no reason to doubt Πειραιάς, a city that the model knows.
+        known_types = self._entry_columns["gazetteer_type"][entries[binding_matches[:, START]]]
+        agrees = self.binding.names_as(binding_matches, known_types)
+        wins = agrees | self.binding.in_listed_form(tokens, binding_matches)
+        _mark(binding_matches[wins], len(self.own.entries), entries, places)
         return ListedTokens(entries, places, self._entry_columns), binding_matches
 
 

@@ -25,7 +25,7 @@ from ner_features.tagger.overrides import apply_matches
 from ner_features.tagger.regions import Regions
 from ner_features.text.contexts import ADDRESS
 from ner_features.text.spans import Labelled
-from ner_features.text.tokens import WordCache
+from ner_features.text.tokens import Tokens, WordCache
 
 MOST_WORDS = 450_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 
@@ -57,6 +57,8 @@ class Tagger:
         self.gazetteers = Gazetteers.of(model, users_names)
         self.labeller = Labeller(model)
         self._regions = Regions(model)
+        titles = [word for word in model.language.rules.writing.not_names.split() if word.endswith(".")]
+        self._titles = model.lexicon.analyse_strings(titles).spelled.hashes
         self._namer = Namer(model.lexicon, model.types, self.gazetteers.names_of)
         self._words = WordCache(model.lexicon, model.features.numbers)
         self._users_names, self._stored_files = users_names, model_files
@@ -91,8 +93,15 @@ class Tagger:
         tokens = self._words.read(read_articles(articles, self.model.lexicon))
         word_count, in_language = check_language(tokens, self.model)
         wanted = tokens.passages.for_each_token(in_language | any_language)
-        wanted &= tokens.columns.kinds.take(tokens.words) != ADDRESS
+        wanted &= ~self._never_in_names(tokens)
         return ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted)
+
+    def _never_in_names(self, tokens: Tokens) -> np.ndarray:
+        """Flags the e-mail addresses, and the shortened titles: καθ., δρ."""
+        flags, forms = tokens.columns.kinds.take(tokens.words) == ADDRESS, tokens.columns.forms.take(tokens.words)
+        for title in self._titles:
+            flags |= forms == title
+        return flags
 
     def _tag(self, batch: ArticleBatch, label: Labelling) -> Tagged:
         """The steps from tokens to mentions."""
