@@ -10,6 +10,7 @@ from ner_features.model.forest_input import CLASSES, HYPOTHESIS_SCORES, NumberCo
 from ner_features.model.inference import NetworkRunner
 from ner_features.model.lemmas import LemmaCache
 from ner_features.model.model import Model
+from ner_features.model.thresholds import Thresholds
 from ner_features.model.token_grammar import TokenGrammar
 from ner_features.text.spans import Labelled
 from ner_features.text.tokens import Tokens
@@ -58,10 +59,14 @@ def forest_votes(model: Model, columns: NumberColumns) -> np.ndarray:
 
     Where the sequence model has settled the matter, the votes are its own.
     """
-    votes = predict_proba(model.forest, forest_input(columns, model.forest_features))
-    settled = columns["first_score"] > model.thresholds.settled
-    votes[settled] = own_votes(np.stack([columns[name][settled] for name in HYPOTHESIS_SCORES], axis=1))
-    return votes
+    scores = np.stack([columns[name] for name in HYPOTHESIS_SCORES], axis=1)
+    return blended(predict_proba(model.forest, forest_input(columns, model.forest_features)), scores, model.thresholds)
+
+
+def blended(votes: np.ndarray, scores: np.ndarray, thresholds: Thresholds) -> np.ndarray:
+    """A forest's leaves are coarser than the scores that it was given, so those keep a share of the votes."""
+    own_shares = np.where(scores[:, :1] > thresholds.settled, np.float32(1), np.float32(thresholds.own_share))
+    return (1 - own_shares) * votes + own_shares * own_votes(scores)
 
 
 def own_votes(scores: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ class Thresholds(Settings):
     beam: PositiveFloat = 6.0  # a label that scores this much under a token's best is not considered
     surely_outside: Probability = 0.99  # a token this likely to be O is no candidate
     settled: NonNegativeFloat = 2.0  # the forest is not asked about a candidate whose first label is likelier than this
+    own_share: Probability = 0.0  # of a candidate's votes are the sequence model's own, and the rest the forest's
 
     # Spans
     least_vote: PositiveFloat = 1e-4  # added to every vote, so that some labelling is always possible

@@ -12,7 +12,7 @@ from ner_features.model.candidates import HYPOTHESES, Candidates, concatenated
 from ner_features.model.decoding import Calibration, CandidateVotes, decode, likely_spans
 from ner_features.model.forest import flatten, predict_proba
 from ner_features.model.forest_input import CLASSES, TRAINED_FEATURES
-from ner_features.model.labeller import own_votes
+from ner_features.model.labeller import blended, own_votes
 from ner_features.model.labels import OUTSIDE
 from ner_features.model.thresholds import Thresholds
 from ner_features.text.spans import Spans
@@ -97,7 +97,8 @@ class ForestTrainer:
         votes = self.sequence_votes()
         for half in (self._even, ~self._even):
             forest, asked = flatten(self.fit(without, ~half), CLASSES), self._asked & half
-            votes.shares[asked] = predict_proba(forest, self._rows.features[asked])
+            (_, _, scores), features = self._rows.take(asked)
+            votes.shares[asked] = blended(predict_proba(forest, features), scores, self._thresholds)
         return votes
 
     def calibrate(self, votes: CandidateVotes) -> Calibration:

@@ -1,7 +1,6 @@
 """The model's own gazetteer: shipped aliases, names learned from the labels, and public word lists."""
 
 from collections import Counter
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -73,12 +72,16 @@ def word_lists(locale: str | None, language: str) -> dict[str, list[str]]:
     return {kind: sorted(set(names)) for kind, names in lists.items()}
 
 
-def read_name_list(path: Path) -> Iterator[tuple[str, str]]:
+def read_name_list(path: Path) -> list[tuple[str, str]]:
     """Each name of a table, and its type. That may be any class, not only one of the model's."""
+    names = []
     for position, row in read_rows(path, {name: COLUMNS[name] for name in ("name", "type")}, ("name", "type")):
         if not (row["name"] and row["type"]):
             raise UserError(f"{path}, {position}: a row needs a name and a type.")
-        yield row["name"], row["type"]
+        names.append((row["name"], row["type"]))
+    if not names:
+        raise UserError(f"{path}: there are no names in it.")
+    return names
 
 
 def fixed_entries(lists: dict[str, list[str]], language: str, types: EntityTypes) -> tuple[pa.Table, pa.Table]:

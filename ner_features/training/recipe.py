@@ -80,7 +80,7 @@ class ForestShape(Settings):
 
     trees: int = Field(default=24, gt=0)
     depth: int = Field(default=10, gt=0)
-    smallest_leaf: int = Field(default=20, gt=0)
+    smallest_leaf: int = Field(default=30, gt=0)
     folds: int = Field(default=3, ge=2)
 
 
@@ -101,8 +101,8 @@ class TaggerRecipe(Settings):
     test: RecipeFile | None = None
     licence: str = ""
     entity_network: Shape = Shape(subject=True)
-    grammar_network: Shape = Shape(embedding=64, hidden=64, epochs=40)
-    gate_network: Shape = Shape(embedding=32, hidden=32, strides=(), epochs=6, dropout=0.2, levels=5)
+    grammar_network: Shape = Shape(embedding=64, hidden=64, epochs=60)
+    gate_network: Shape = Shape(embedding=32, hidden=32, strides=(), epochs=12, dropout=0.2, levels=9)
     forest: ForestShape = ForestShape()
 
     @field_validator("entity_network", "grammar_network", "gate_network", mode="before")

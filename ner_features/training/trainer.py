@@ -38,8 +38,10 @@ from ner_features.training.self_training import Guessed, guess, with_guessed, wi
 from ner_features.training.swapping import swapped_words
 
 FOLD_EPOCHS = 0.4  # of the final network's
-SETTLED = 0.98  # see Thresholds
-GATE_RECALL = 0.9993  # of the tokens that the entity network labels
+THRESHOLDS = Thresholds(settled=0.98, own_share=0.35)
+# The final network trains longer than the folds', and grows surer than it grows right. The calibration is the folds'.
+SOFTENING = 0.85  # times its scores
+GATE_RECALL = 0.9996  # of the tokens that the entity network labels
 FEWEST_FOR_GATE = 100_000  # tokens; with fewer, the gate would turn away too much
 GATE_HOLDS_OUT_EVERY = 10  # sentences
 
@@ -57,7 +59,7 @@ class Training:
     forests: ForestTrainer
 
     def __init__(self, recipe: TaggerRecipe, ingredients: Ingredients, progress: TrainingProgress) -> None:
-        self.recipe, self.thresholds, self._progress = recipe, Thresholds(settled=SETTLED), progress
+        self.recipe, self.thresholds, self._progress = recipe, THRESHOLDS, progress
         self.material = Material(recipe, ingredients)
         passages = self.material.corpus.passages
         articles = len(passages.article_tokens) - 1
@@ -86,7 +88,8 @@ class Training:
             classifier, calibration = self.forests.fit(), self.forests.calibrate(self.forests.held_out_votes())
             diagnosis = self.forests.diagnose(classifier)
             advance(1)
-            sequence = _mean_of(*network.result(), *linear.result())
+            sharp, factors = network.result()
+            sequence = _mean_of(_scaled(sharp, SOFTENING), factors, *linear.result())
         return Model(
             types=material.types,
             features=material.features,
@@ -197,7 +200,12 @@ def _mean_of(
 ) -> SequenceModel:
     """Half of each CRF's scores, and so the geometric mean of their factors."""
     return SequenceModel(
-        network._replace(output=network.output / 2, output_bias=network.output_bias / 2),
+        _scaled(network, 0.5),
         linear._replace(scale=np.array(linear.scale / 2)),
         np.sqrt(network_factors * linear_factors),
     )
+
+
+def _scaled(network: WindowNetwork, factor: float) -> WindowNetwork:
+    """With its scores multiplied."""
+    return network._replace(output=network.output * factor, output_bias=network.output_bias * factor)
