@@ -25,6 +25,8 @@ def tagger():
 
 
 def test_the_features_are_those_that_the_production_forest_sees(tagger, monkeypatch):
+    asked_about_all = tagger.model.thresholds.model_copy(update={"settled": 2})
+    tagger = Tagger(replace(tagger.model, thresholds=asked_about_all))
     articles, seen = pa.table({"text": TEXTS}), []
     monkeypatch.setattr(
         labeller, "predict_proba", lambda forest, rows: seen.append(rows) or predict_proba(forest, rows)

@@ -1,4 +1,4 @@
-"""The bundled model's F1 on the project's own labelled news must not drop by a point."""
+"""The bundled model's F1 on the project's own labelled news must not drop."""
 
 import re
 from dataclasses import replace
@@ -12,8 +12,9 @@ from ner_features.text.spans import Role
 from ner_features.training.annotations import AnnotatedText, Span
 from ner_features.training.evaluation import find_mentions, score_mentions
 
-F1 = 0.8777  # as last measured; raise it when the model gets better
-POINT = 0.01
+# As last measured, of all the mentions and of those at least 0.8 sure. Raise them as the model improves.
+F1 = np.array([0.9226, 0.8699])
+SLACK = 0.003  # about two names
 MARKED = re.compile(r"\[([^|\]]+)\|([A-Z_]+)\]")
 
 
@@ -33,15 +34,16 @@ NEWS = [annotated(line) for line in LINES if not line.startswith("#")]
 
 def f1_on_names(tagger):
     names = [name for name, role in tagger.model.types.items() if role in (Role.NAME, Role.PERSON)]
-    return score_mentions(NEWS, find_mentions(tagger, NEWS), types=names)["f1"]
+    scores = score_mentions(NEWS, find_mentions(tagger, NEWS), types=names)
+    return np.array([each["f1"] for each in scores["thresholds"] if each["threshold"] in (0, 0.8)])
 
 
 def test_f1_has_not_dropped(tagger):
-    assert f1_on_names(tagger) > F1 - POINT
+    assert (f1_on_names(tagger) > F1 - SLACK).all()
 
 
 def test_the_recorded_f1_keeps_up_with_the_model(tagger):
-    assert f1_on_names(tagger) < F1 + POINT / 2
+    assert (f1_on_names(tagger) < F1 + SLACK).all()
 
 
 def without_the_linear_crf(model):
@@ -57,4 +59,4 @@ def with_a_narrow_gate(model):
 
 @pytest.mark.parametrize("damaged", [without_the_linear_crf, with_a_narrow_gate])
 def test_the_sample_is_hard_enough_to_show_damage(tagger, damaged):
-    assert f1_on_names(Tagger(damaged(tagger.model))) <= F1 - POINT
+    assert (f1_on_names(Tagger(damaged(tagger.model))) <= F1 - SLACK).any()

@@ -8,8 +8,9 @@ from ner_features.cli import main
 from ner_features.training.gold import read_gold
 
 PLAIN = "Ο καιρός ήταν καλός και όλοι πήγαν για μπάνιο."
-OFTEN = [f"Όλοι {verb} για Ζβούρλαξ και πάλι." for verb in ("μιλούν", "ρωτούν", "γράφουν", "ακούν", "διαβάζουν")]
-ONCE = "Όλοι μιλούν για Κρέντλοφ και πάλι."
+# A capitalised word that is plainly no name is always a little in doubt, whatever the model.
+OFTEN = [f"Όλοι {verb} από χθες Επειδή το θέλουν." for verb in ("μιλούν", "ρωτούν", "γράφουν", "ακούν", "διαβάζουν")]
+ONCE = "Όλοι μιλούν από χθες Εφόσον το θέλουν."
 
 
 @pytest.fixture
@@ -29,16 +30,17 @@ def test_only_unsure_sentences_are_chosen_each_once_and_with_proposals(archive, 
     documents = read_gold(tmp_path / "out.jsonl")
     assert sorted(each.text for each in documents) == sorted([*OFTEN, ONCE])
     mentions = ner_features.load().tag([each.text for each in documents])
+    assert len(mentions) >= len(documents)
     assert [each.text[start:end] for each in documents for start, end, _ in each.spans] == mentions[
         "surface"
     ].to_pylist()
 
 
-def test_a_name_that_is_often_seen_comes_first_and_then_another(archive, tmp_path):
-    suggest(archive, "-o", tmp_path / "out.jsonl", "-n", 3)
+def test_a_word_that_is_often_seen_comes_first_and_then_another(archive, tmp_path):
+    suggest(archive, "-o", tmp_path / "out.jsonl", "-n", 2)
     texts = [each.text for each in read_gold(tmp_path / "out.jsonl")]
     assert texts[0] in OFTEN
-    assert ONCE in texts
+    assert texts[1] == ONCE
 
 
 def test_label_studios_tasks_are_read_back_once_they_are_annotated(archive, tmp_path):

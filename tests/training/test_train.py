@@ -2,6 +2,7 @@ import hashlib
 import json
 import random
 import tarfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,8 +14,10 @@ from ner_features.errors import UserError
 from ner_features.resources import shipped
 from ner_features.text.rules import installed_rules
 from ner_features.training.annotations import AnnotatedText, was_trained_on
+from ner_features.training.gold import read_gold
 from ner_features.training.recipe import RecipeFile, load_recipe
-from ner_features.training.sources import locate
+from ner_features.training.sources import checksum, locate
+from ner_features.training.standoff import without_text
 
 SMALL = (
     "entity_network: {embedding: 32, hidden: 32}\ngrammar_network: {embedding: 32, hidden: 32}\nforest: {folds: 2}\n"
@@ -107,6 +110,46 @@ def test_a_treebank_and_vectors_are_used(project, tmp_path):
     assert scores["grammar"] == {"tokens": 15, "upos": 1, "features": 1, "lemma": 1}
 
 
+def test_types_that_a_file_does_not_label_are_not_learned_as_no_entity(project, tmp_path):
+    rows = [json.loads(line) for line in invented(900, 2).splitlines()]
+    crew_only = (row | {"label": [span for span in row["label"] if span[2] == "CREW"]} for row in rows)
+    (tmp_path / "crew.jsonl").write_text("\n".join(map(json.dumps, crew_only)))
+
+    def ship_recall(entry):
+        (tmp_path / "recipe.yaml").write_text(f"extends: {project}/recipe.yaml\nentities: [{entry}]\n")
+        run("train", tmp_path / "recipe.yaml", "-o", tmp_path / "model")
+        return ner_features.load(tmp_path / "model").model.about["scores"]["dev"]["types"]["SHIP"]["recall"]
+
+    assert ship_recall("{path: crew.jsonl, types: [CREW]}") > 0.95
+    assert ship_recall("crew.jsonl") < 0.5
+
+
+def test_labels_without_text_name_lists_and_unlabelled_text(project, tmp_path):
+    documents = [
+        replace(each, url=f"https://example.org/{n}") for n, each in enumerate(read_gold(project / "train.jsonl"))
+    ]
+    labels = (without_text(each, f"Τίτλος\n{each.text}") for each in documents)
+    (tmp_path / "own.standoff.jsonl").write_text("\n".join(map(json.dumps, labels)))
+    articles = ({"url": each.url, "title": "Τίτλος", "text": each.text} for each in documents[2:])
+    (tmp_path / "articles.jsonl").write_text("\n".join(map(json.dumps, articles)))
+    held_out = [json.loads(line)["text"] for line in (project / "test.jsonl").read_text().splitlines()]
+    new = [json.loads(line)["text"] for line in invented(40, 3).splitlines() if "SHIP" in line]
+    (tmp_path / "raw.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in held_out + new))
+    (tmp_path / "ships.csv").write_text("name,type\nΑργώ,SHIP\n", "utf-8")
+    (tmp_path / "recipe.yaml").write_text(
+        "entities: [{path: own.standoff.jsonl, model_labelled: true}]\ntexts: [articles.jsonl]\n"
+        f"unlabelled: [raw.jsonl]\nname_lists: [ships.csv]\ndev: {project}/test.jsonl\n{SMALL}"
+    )
+    result = run("train", tmp_path / "recipe.yaml", "-o", tmp_path / "model")
+    assert "2 of 300 passages are not in the recipe's `texts`" in result.stderr
+    model = ner_features.load(tmp_path / "model").model
+    assert model.about["data"][0]["unmatched"] == ["https://example.org/0", "https://example.org/1"]
+    assert model.about["scores"]["dev"]["f1"] > 0.95
+    assert len(new) / 2 < model.about["self_labelled_sentences"] <= len(new)
+    assert model.lexicon.analyse_strings(["Αργώ"]).roots.hashes[0] in model.features.tables.listed_roots
+    assert "(model-labelled; 2 passages were not found)" in (tmp_path / "model/README.md").read_text()
+
+
 def test_cross_validation_scores_every_document_once(project):
     (project / "folds.yaml").write_text(SMALL)
     gold = project / "test.jsonl"
@@ -133,11 +176,15 @@ def test_evaluate_shows_confusions_and_errors_in_context(tmp_path):
         ("seed: 1", "names no annotated file"),
         ("entities: [absent.iob2]", "absent.iob2: no such file"),
         (f"entities: [{{path: plain, sha256: '{'0' * 64}'}}]", "the recipe expects 000"),
+        ("entities: [{path: named, types: [B]}]", "named: labels A too"),
+        ("entities: [{path: named, types: [A, C]}]", "no file has a C"),
+        ("entities: [named]\nunlabelled: [absent]", "absent: no such file or folder"),
         ("entities: [plain]", "needs labelled entities"),
     ],
 )
 def test_a_bad_recipe(tmp_path, recipe, message):
     (tmp_path / "plain").write_text("a O\n")
+    (tmp_path / "named").write_text("a B-A\n")
     (tmp_path / "recipe.yaml").write_text(recipe)
     assert message in run("train", tmp_path / "recipe.yaml", "-o", tmp_path / "model", code=2).stderr
 
@@ -166,7 +213,10 @@ def test_a_download_is_found_in_its_archive_by_checksum(tmp_path, monkeypatch):
 
 def test_the_bundled_model_was_built_from_its_recipe():
     recipe, about = load_recipe(shipped("models/el/recipe.yaml")), ner_features.load("el").model.about
-    sources = [*recipe.entities, *recipe.treebank, recipe.vectors]
-    assert all(source.url for source in sources)
-    assert [source.sha256 for source in sources] == [each["sha256"] for each in about["data"] if "sha256" in each]
-    assert sum(path.stat().st_size for path in shipped("models/el").iterdir()) < 30e6
+    folder, sources = shipped("models/el"), [*recipe.entities, *recipe.treebank, recipe.vectors, *recipe.name_lists]
+    checksums = [source.sha256 if source.url else checksum(folder / source.path) for source in sources]
+    assert checksums == [each["sha256"] for each in about["data"] if "sha256" in each]
+    assert not any(each.get("unmatched") for each in about["data"])
+    assert all(source.downloads for source in recipe.texts)
+    assert ner_features.load("el").model.language.rules == installed_rules("el")
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < 30e6
