@@ -1,6 +1,8 @@
 """What each mention is called: its key, display name, gazetteer id and date value."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -93,7 +95,8 @@ class Namer:
         hashes = fingerprints(tokens.passages, spans, cues, tags_at(spans.positions()), self._is_declined)
         numbers, new = self._index.add(hashes)
         if len(new):
-            named = self._name_spans(labelled, spans.take(new), cues[new].tolist())
+            with _collector_paused():
+                named = self._name_spans(labelled, spans.take(new), cues[new].tolist())
             self._people = append_rows(self._people, len(self), np.array([each.person for each in named], np.int64))
             self._named += named
         return numbers
@@ -158,3 +161,15 @@ def _with_listed_name(own: Named, listed: Named) -> Named:
         return listed._replace(person=listed.person._replace(gender=own.person.gender))
     genders = {own.person.sure_gender, listed.person.gender} - {UNKNOWN}
     return own._replace(presumed=listed) if len(genders) < 2 else own
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Naming makes a great many short-lived tuples and no cycles. Collecting meanwhile only takes time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
