@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ner_features.model.candidates import CandidateFinder
+from ner_features.model.candidates import HYPOTHESES, CandidateFinder
 from ner_features.model.decoding import CandidateVotes, likely_spans
 from ner_features.model.evidence import Evidence, ListedTokens
 from ner_features.model.forest import predict_proba
-from ner_features.model.forest_input import NumberColumns, forest_input
+from ner_features.model.forest_input import CLASSES, HYPOTHESIS_SCORES, NumberColumns, forest_input
 from ner_features.model.inference import NetworkRunner
 from ner_features.model.lemmas import LemmaCache
 from ner_features.model.model import Model
+from ner_features.model.thresholds import Thresholds
 from ner_features.model.token_grammar import TokenGrammar
 from ner_features.text.spans import Labelled
 from ner_features.text.tokens import Tokens
@@ -36,7 +37,9 @@ class Labeller:
         """The entities among the tokens that are flagged as `wanted`."""
         evidence = self.evidence(tokens, wanted, listed)
         candidates = evidence.candidates
-        shares = forest_votes(self._model, evidence.columns(candidates.positions))
+        # The columns take longer than the forest, so they are made only where it has a say.
+        shares, asked = own_votes(candidates.scores), candidates.scores[:, 0] <= self._model.thresholds.settled
+        shares[asked] = forest_votes(self._model, evidence.columns(candidates.positions[asked]))
         return self.decode(tokens, CandidateVotes(candidates.positions, candidates.labels, shares), evidence.grammar)
 
     def grammar(self, tokens: Tokens) -> TokenGrammar:
@@ -52,5 +55,22 @@ class Labeller:
 
 
 def forest_votes(model: Model, columns: NumberColumns) -> np.ndarray:
-    """[row, CLASSES]: the forest's vote for each row's first, second and third label, and for none of them."""
-    return predict_proba(model.forest, forest_input(columns, model.forest_features))
+    """[row, CLASSES]: the forest's vote for each row's first, second and third label, and for none of them.
+
+    Where the sequence model has settled the matter, the votes are its own.
+    """
+    scores = np.stack([columns[name] for name in HYPOTHESIS_SCORES], axis=1)
+    return blended(predict_proba(model.forest, forest_input(columns, model.forest_features)), scores, model.thresholds)
+
+
+def blended(votes: np.ndarray, scores: np.ndarray, thresholds: Thresholds) -> np.ndarray:
+    """A forest's leaves are coarser than the scores that it was given, so those keep a share of the votes."""
+    own_shares = np.where(scores[:, :1] > thresholds.settled, np.float32(1), np.float32(thresholds.own_share))
+    return (1 - own_shares) * votes + own_shares * own_votes(scores)
+
+
+def own_votes(scores: np.ndarray) -> np.ndarray:
+    """[row, CLASSES] from the sequence model's [row, hypothesis] probabilities."""
+    votes = np.zeros((len(scores), CLASSES), np.float32)
+    votes[:, :HYPOTHESES] = scores
+    return votes

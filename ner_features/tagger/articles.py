@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from ner_features.errors import UserError
 from ner_features.text.grammar import tag_of
-from ner_features.text.language import Language
+from ner_features.text.lexicon import Lexicon
 from ner_features.text.page_text import blanked
-from ner_features.text.passages import FIELDS, GivenTokens, Passages, tokenise
+from ner_features.text.passages import FIELDS, GivenTokens, Passages
 from ner_features.text.tokens import Tokens
 
 BATCH_BYTES = 1 << 21
@@ -28,7 +28,7 @@ class ArticleBatch(NamedTuple):
     tokens: Tokens
     word_count: np.ndarray  # [article]
     in_language: np.ndarray  # [article]
-    wanted: np.ndarray  # [token] whether its article is to be tagged
+    wanted: np.ndarray  # [token] whether it is to be tagged
 
     @property
     def published(self) -> pa.Array | None:
@@ -76,7 +76,7 @@ def in_batches(articles: pa.Table) -> Iterator[tuple[int, pa.Table]]:
         yield first, articles.slice(first, end - first)
 
 
-def read_articles(articles: pa.Table, language: Language) -> Passages:
+def read_articles(articles: pa.Table, lexicon: Lexicon) -> Passages:
     """Tokens and sentences, outside the `untagged` stretches. Given tokens, grammar and lemmas are kept."""
     fields = [""] * (len(FIELDS) * len(articles))
     for place, name in enumerate(FIELDS):
@@ -87,10 +87,10 @@ def read_articles(articles: pa.Table, language: Language) -> Passages:
             place = row * len(FIELDS) + FIELDS.index("text")
             fields[place] = blanked(fields[place], articles["untagged"][row].as_py())
     if "given_tokens" not in articles.schema.names or articles["given_tokens"].null_count == len(articles):
-        return tokenise(fields, language)
+        return lexicon.tokenise(fields)
     given = _given_tokens(articles["given_tokens"].combine_chunks())
     _check_offsets(given, fields[FIELDS.index("text") :: len(FIELDS)])
-    return tokenise(fields, language, given)
+    return lexicon.tokenise(fields, given)
 
 
 def _given_tokens(lists: pa.Array) -> GivenTokens:

@@ -24,9 +24,11 @@ from ner_features.tagger.gazetteers import Gazetteers
 from ner_features.tagger.language_check import check_language
 from ner_features.tagger.mentions import mention_table
 from ner_features.tagger.overrides import apply_matches
+from ner_features.tagger.regions import Regions
+from ner_features.text.contexts import ADDRESS
 from ner_features.text.page_text import PageText
 from ner_features.text.spans import Labelled
-from ner_features.text.tokens import WordCache
+from ner_features.text.tokens import Tokens, WordCache
 
 MOST_WORDS = 450_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 
@@ -58,6 +60,9 @@ class Tagger:
         self.model, self.language = model, model.language.rules.code
         self.gazetteers = Gazetteers.of(model, users_names)
         self.labeller = Labeller(model)
+        self._regions = Regions(model)
+        titles = [word for word in model.language.rules.writing.not_names.split() if word.endswith(".")]
+        self._titles = model.lexicon.analyse_strings(titles).spelled.hashes
         self._namer = Namer(model.lexicon, model.types, self.gazetteers.names_of)
         self._within_article = WithinArticle(model.language.rules.within_article)
         self._page_text = PageText(model.language.rules)
@@ -104,16 +109,25 @@ class Tagger:
     def _read(self, first_row: int, articles: pa.Table, any_language: bool) -> ArticleBatch:
         if len(self._words) > MOST_WORDS:
             self._forget_words()
-        tokens = self._words.read(read_articles(articles, self.model.language))
+        tokens = self._words.read(read_articles(articles, self.model.lexicon))
         word_count, in_language = check_language(tokens, self.model)
         wanted = tokens.passages.for_each_token(in_language | any_language)
+        wanted &= ~self._never_in_names(tokens)
         return ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted)
+
+    def _never_in_names(self, tokens: Tokens) -> np.ndarray:
+        """Flags the e-mail addresses, and the shortened titles: καθ., δρ."""
+        flags, forms = tokens.columns.kinds.take(tokens.words) == ADDRESS, tokens.columns.forms.take(tokens.words)
+        for title in self._titles:
+            flags |= forms == title
+        return flags
 
     def _tag(self, batch: ArticleBatch, label: Labelling) -> Tagged:
         """The steps from tokens to mentions."""
         listed, binding_matches = self.gazetteers.match(batch.tokens)
         labelled = label(batch, listed)
-        spans = apply_matches(labelled.spans, binding_matches, self.gazetteers.binding, batch, self.model)
+        spans = self._regions.part(labelled)
+        spans = apply_matches(spans, binding_matches, self.gazetteers.binding, batch, self.model)
         names = self._namer.name(labelled._replace(spans=spans), batch.published)
         found = mention_table(batch, spans, names, self.model.types)
         found, short_forms = self._within_article.rename(found, batch.articles, batch.first_row)
