@@ -42,7 +42,7 @@ def count_names(keys: pa.Table, language: str) -> pa.Table:
         """,
         keys=keys,
     )
-    sounds = sounds_of(counts["entity_key"].to_pylist(), language)
+    sounds = sounds_of(counts["entity_key"].to_pylist(), language, counts["name"].to_pylist())
     long_forms = counts["stands_for"].combine_chunks().dictionary_encode()
     long_sounds = sounds_of(long_forms.dictionary.to_pylist(), language)["words"].take(long_forms.indices)
     columns = {"sound": sounds["words"], "skeleton": sounds["skeleton"], "block": sounds["block"]}

@@ -35,7 +35,7 @@ MACROS = f"""
 """
 
 # Keys of one sound are one entity, of their commonest type, unless the tagger is sure of a second sense:
-# a country's team, a namesake that is not rare, or an acronym that spells a name.
+# a people, a country's team, a namesake that is not rare, or an acronym that spells a name.
 SENSES = f"""
     CREATE TEMP TABLE own AS FROM names WHERE stands_for IS NULL;
     CREATE TEMP TABLE nearby AS
@@ -56,7 +56,8 @@ SENSES = f"""
             FROM counted QUALIFY row_number() OVER (PARTITION BY sound, month ORDER BY articles DESC, sense) = 1
         ), decided AS (
             SELECT sound, month, one.sense AS tagged_sense,
-                   CASE WHEN one.is_team AND main.sense = 'place' OR main.is_team AND one.sense = 'place'
+                   CASE WHEN 'NORP' IN (one.sense, main.sense) THEN one.sense
+                        WHEN one.is_team AND main.sense = 'place' OR main.is_team AND one.sense = 'place'
                              THEN if(one.confidence >= {LIKELY}, one.sense, main.sense)
                         WHEN one.articles >= {NAMESAKES_SHARE} * main.articles OR one.capitals <> main.capitals
                              THEN if(one.confidence >= {SURE}, one.sense, main.sense)

@@ -2,12 +2,14 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from ner_features.resources import language_data
 from ner_features.schemas import ACRONYM_MARK
+from ner_features.text.folding import fold
 
 SHORTEST_SPOKEN, SHORTEST_TRANSLITERATED = 5, 3
 QUALIFIER = " ("  # begins what a key has beside the name: "(f)" for a woman, or an institution's country
@@ -31,9 +33,12 @@ class Speller:
         self.sounds = rules.get("sounds", [])
         self.latin_endings = tuple(rules.get("latin_endings", ()))
         self.particles = set(rules.get("particles", "").split())
+        self.main_keys = {other: key for key, others in rules.get("other_keys", {}).items() for other in others}
+        self.legal_forms, self.sponsors = set(rules.get("legal_forms", ())), set(rules.get("sponsors", ()))
         self.spoken = lru_cache(1 << 17)(self._spoken)  # names share their words
 
-    def sound(self, key: str) -> Sound:
+    def sound(self, key: str, name: str | None) -> Sound:
+        key = self._bare_name(name or "") or self.main_keys.get(key, key)
         name, bracket, qualifier = key.removesuffix(ACRONYM_MARK).partition(QUALIFIER)
         written = name.replace("-", " ").split() or [name]
         words = list(map(self.spoken, written))
@@ -41,6 +46,14 @@ class Speller:
             words[-2:] = [words[-2] + words[-1]]
         sound = " ".join(words)
         return Sound(sound + bracket + qualifier, NOT_CONSONANT.sub("", sound), NOT_CONSONANT.sub("", words[-1]))
+
+    def _bare_name(self, name: str) -> str | None:
+        """Folded, if it is one word beside a legal form or before a sponsor."""
+        if " " not in name:
+            return None
+        words = [word for word in name.split() if word not in self.legal_forms]
+        is_bare = len(words) == 1 or (len(words) == 2 and words[1] in self.sponsors)
+        return fold(words[0]) if is_bare else None
 
     def _spoken(self, word: str) -> str:
         if len(word) < SHORTEST_TRANSLITERATED or word.endswith("."):
@@ -56,8 +69,8 @@ class Speller:
         return sound[:-1] if sound.endswith(self.latin_endings) else sound
 
 
-def sounds_of(keys: list[str], language: str) -> pa.Table:
-    sounds = list(map(_speller(language).sound, keys))
+def sounds_of(keys: list[str], language: str, names: list[str] | None = None) -> pa.Table:
+    sounds = list(map(_speller(language).sound, keys, names or repeat(None)))
     return pa.Table.from_batches([pa.RecordBatch.from_struct_array(pa.array(sounds, pa.struct(SOUNDS)))])
 
 

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow.compute as pc
-
 from ner_features.corpus import InputSettings
 from ner_features.errors import UserError
 from ner_features.tagger import Tagger
@@ -27,9 +25,8 @@ def suggest(inputs: Sequence[str], output: Path, tagger: Tagger, count: int, set
     _check_output(output)
     suggester, articles, refused = Suggester(tagger, count), 0, 0
     for batch in read_inputs(inputs, settings):
-        records = batch.records.filter(~pc.field("withdrawn"))
-        suggester.read(records.select(["title", "text", "url"]))
-        articles, refused = articles + len(records), refused + len(batch.refusals)
+        suggester.read(batch.records.select(["title", "text", "url"]))
+        articles, refused = articles + len(batch.records), refused + len(batch.refusals)
     if not articles:
         raise UserError(f"{', '.join(inputs)}: no article could be read. `tag` lists what is wrong with each file.")
     chosen = suggester.choose()
@@ -38,7 +35,7 @@ def suggest(inputs: Sequence[str], output: Path, tagger: Tagger, count: int, set
             f"the model is unsure of no new sentence in these {articles:,} articles, so nothing was written."
         )
     spans: list[list[Span]] = [[] for _ in chosen]
-    for mention in tagger.tag([each.text for each in chosen], any_language=True).to_pylist():
+    for mention in tagger.tag([each.text for each in chosen], any_language=True, tag_page_text=True).to_pylist():
         spans[mention["row"]].append(Span(mention["start_char"], mention["end_char"], mention["type"]))
     if output.suffix == ".json":
         tasks = [_label_studio_task(each, found, tagger.model_id) for each, found in zip(chosen, spans, strict=True)]

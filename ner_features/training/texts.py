@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow.compute as pc
+
 from ner_features import corpus
 from ner_features.errors import UserError
+from ner_features.schemas import Status
 from ner_features.training.recipe import Download, Texts
 from ner_features.training.sources import download
 
@@ -26,9 +30,11 @@ class RawArticle(NamedTuple):
 
 
 def read_inputs(locations: Sequence[str], settings: corpus.InputSettings) -> Iterator[corpus.Batch]:
+    """Only the records that are published."""
     files = corpus.list_inputs(locations)
     for piece in corpus.plan(files, files, PIECE_BYTES):
-        yield from corpus.read(piece, settings)
+        for batch in corpus.read(piece, settings):
+            yield replace(batch, records=batch.records.filter(pc.field("status") == Status.PUBLISHED.value))
 
 
 def read_texts(source: Texts, folders: Sequence[Path], language: str) -> list[RawArticle]:
@@ -49,8 +55,7 @@ def _articles_in(paths: Sequence[Path], language: str) -> list[RawArticle]:
     return [
         RawArticle(row["url"] or row["id"] or "", row["title"] or "", row["text"])
         for batch in read_inputs(list(map(str, paths)), corpus.InputSettings(language=language))
-        for row in batch.records.select(["url", "id", "title", "text", "withdrawn"]).to_pylist()
-        if not row["withdrawn"]
+        for row in batch.records.select(["url", "id", "title", "text"]).to_pylist()
     ]
 
 

@@ -36,6 +36,10 @@ def links(*groups, reach=1000):
         ("spelling", uses("Ουχάν", kind="GPE"), uses("Γουχάν", 2, "GPE")),
         ("spelling", uses("Νίκολα Μιλουτίνοβ"), uses("Νίκολα Μιλουτίνοφ", 2)),
         ("Latin letters", uses("Kyriakos Mitsotakis"), uses("Κυριάκος Μητσοτάκης", 2)),
+        ("spelling", uses("ΠΑΕ Ολυμπιακός", kind="ORG"), uses("Ολυμπιακός", 2, "ORG")),
+        ("spelling", uses("Παναθηναϊκός ΟΠΑΠ", kind="ORG"), uses("Παναθηναϊκός", 2, "ORG")),
+        ("spelling", uses("Γκάρντιαν", kind="ORG"), uses("Guardian", 2, "ORG")),
+        ("surname", uses("Βανς"), uses("Τζέι Ντι Βανς")),
         ("Latin letters", uses("Donald Trump"), uses("Ντόναλντ Τραμπ")),
         ("type", uses("Μπαρτσελόνα", kind="PERSON"), uses("Μπαρτσελόνα", 20, "ORG")),
     ],
@@ -55,6 +59,7 @@ def test_joined(reason, joined, owner):
         [uses("Τσίπρας", month=500), uses("Αλέξης Τσίπρας", 90)],
         [uses("Τσίπρας", gazetteer_id="mine"), uses("Αλέξης Τσίπρας", 5)],
         [uses("Ισπανία", 2, "ORG"), uses("Ισπανία", 50, "GPE")],
+        [uses("Ρομά", kind="NORP", confidence=60), uses("Ρόμα", 50, "ORG")],
         [uses("ΔΕΗ", kind="ORG"), uses("ΔΕΙ", kind="ORG")],
     ],
 )

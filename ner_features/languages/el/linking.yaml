@@ -8,5 +8,33 @@ sounds: [[η, i], [ω, o], [th, θ], [ph, f], [ch, χ], [kh, χ], [h, χ], [c, k
 # A key has lost the final ς that a name in Latin letters keeps: μητσοτακη, Mitsotakis.
 latin_endings: [as, is, os]
 # These belong to the surname after them.
-particles: φον βαν ντερ ντεν ντε ντα ντι ντελ ντος μπιν μπεν αλ ελ λε λα von van der den de da di del dos bin al el le la
+particles: φον βαν ντερ ντεν ντε ντα ντελ ντος μπιν μπεν αλ ελ λε λα von van der den de da del dos bin al el le la
 masculine_ending: ς
+# Beside a club's or a firm's name, these make no other entity: ΠΑΕ ΠΑΟΚ, Παναθηναϊκός ΟΠΑΠ.
+legal_forms: [ΠΑΕ, ΚΑΕ, ΑΟ, ΣΦΠ, ΑΕ, Α.Ε., FC, BC]
+sponsors: [ΟΠΑΠ, AKTOR, Betsson]
+# A key, and the others that plainly mean the same. Another country's institution has its country in its key.
+other_keys:
+  ελληνικ αστυνομ: [αστυνομια]
+  πυροσβεστικη: [πυροσβεστικ σωμ, πυροσβεστικ υπηρεσ]
+  βουλη: [κοινοβουλιο]
+  υπουργε πολιτισμ: [υππο, υπποα, υπουργε πολιτισμ κα αθλητισμ]
+  υπουργε παιδε: [υπουργε παιδε κα θρησκευματ]
+  υπουργε περιβαλλοντ: [υπουργε περιβαλλοντ κα ενεργε]
+  υπουργε εργασ: [υπουργε εργασ κα κοινωνικ υποθεσ]
+  συμβουλ τησ εε: [συμβουλ τησ ευρωπαικ ενωσ]
+  ταμε ανακαμψ: [ταμε ανακαμψ κα ανθεκτικοτητ]
+  guardian: [γκαρντιαν]
+  wall street journal: [wsj]
+  εφημεριδ των συντακτ: [εφ. συν., εφσυν]
+  παναθηναικο: [τριφυλλι]
+  παοκ: [δικεφαλ του βορρ]
+  ηπα: [us, united states]
+  ευρωπη: [γηρα ηπειρ]
+  γαλλια: [γαλλικ δημοκρατ]
+  ηνωμεν αραβικ εμιρατ: [εμιρατα]
+  μεσ ανατολ: [μ. ανατολ]
+  στεν του ορμουζ: [ορμουζ]
+  ειρηνικ ωκεαν: [ειρηνικο]
+  ατλαντικ ωκεαν: [ατλαντικο]
+  μαυρ θαλασσ: [ευξειν ποντ]
