@@ -13,6 +13,7 @@ from ner_features.text.folding import cached_fold, fold
 from ner_features.text.rules import LanguageRules
 
 LONGEST_HEADLINE, LONGEST_HEADLINES, LONGEST_CREDIT = 200, 500, 150  # characters
+FEW_BYTES = 10_000  # `re` has searched these before Arrow has compiled the pattern
 DOMAIN = r"[a-zA-Z][a-z\d-]+\.[a-z]{2,4}"
 # A stop after a short word may end an abbreviation, and several are a headline's ellipsis.
 FULL_STOP = re.compile(r"\.(?:(?<=\w{4}.)|(?<=[^\w.].)|(?<=\d.)|(?<=\w.)(?=\s*(?:\n|$)))(?=\s|$)")
@@ -109,7 +110,11 @@ def blanked(text: str, stretches: list[dict]) -> str:
 
 
 def _places_of(pattern: str, texts: pa.Array) -> Iterator[tuple[int, list[int]]]:
-    """Each row with a match, and where its matches begin. Arrow searches far faster than `re`, but only marks them."""
+    """Rows, and where their matches begin. Arrow searches far faster than `re`, but only marks them."""
+    if texts.nbytes < FEW_BYTES:
+        for row, text in enumerate(texts.to_pylist()):
+            yield row, [cue.start() for cue in re.finditer(pattern, text or "")]
+        return
     rows = np.flatnonzero(pc.match_substring_regex(texts, pattern).fill_null(False))
     marked = pc.replace_substring_regex(pc.replace_substring(texts.take(rows), "\0", " "), pattern, "\0\\0")
     for row, text in zip(rows.tolist(), marked.to_pylist(), strict=True):

@@ -47,6 +47,7 @@ def test_stretches_are_in_order_and_blanking_keeps_every_offset():
     assert found.pop() == []
     assert sum(map(bool, found)) > 200
     for text, stretches in zip(texts, found, strict=True):
+        assert FINDER.stretches(pa.array([text]))[0].as_py() == stretches
         bounds = [0, *(one[end] for one in stretches for end in ("start_char", "end_char")), len(text)]
         assert bounds == sorted(bounds)
         blank = blanked(text, stretches)
