@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 LOG_LEVEL = "NER_FEATURES_SPARK_LOG"
 INSTALL_JAVA = "Install Java 17 or later (for example `apt install default-jre-headless`), or set JAVA_HOME."
 TASK_ATTEMPTS = 3
-JVM_OVERHEAD_MB, WORKER_MB = 384, 1200
+JVM_OVERHEAD_MB, WORKER_MB = 384, 1400
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 # In `tag` the JVM only hands out tasks, so a quick start matters more than peak speed. So too in spark-submit.sh.
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
