@@ -234,7 +234,8 @@ def test_a_night_rewrites_only_the_days_and_parts_that_it_touches(archive, monke
     archive.deliver("fix.jsonl", edited(301, "Κώστας", date="2024-03-01"))
     archive.run()
     replaced = [path.parent.name for path in before.keys() - snapshot(archive.output).keys()]
-    assert replaced.count("articles") == replaced.count("entity_days") == 1
+    assert replaced.count("articles") == 1
+    assert replaced.count("entity_days") == 2  # a story of March may go on in April
     assert len(list(archive.output.glob("entity_days/*"))) > 5
 
 
