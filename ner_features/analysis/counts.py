@@ -106,14 +106,14 @@ def _choose_entities(selection: Selection, windows: Windows | None) -> int:
     connection.execute(f"""
         CREATE TABLE chosen AS
         WITH ranked AS (
-            SELECT *, row_number() OVER (ORDER BY articles DESC, mentions DESC, entity_id) AS rank,
+            SELECT *, row_number() OVER (ORDER BY articles DESC, mentions DESC, entity_key, type, entity_id) AS rank,
                    if(latest > 1, {LATEST_WEIGHT} * row_number() OVER (ORDER BY latest DESC, articles, entity_id), NULL)
                        AS lately
-            FROM sums ORDER BY least(rank, lately), rank LIMIT {MOST_ENTITIES}
+            FROM sums JOIN entities USING (entity_id) ORDER BY least(rank, lately), rank LIMIT {MOST_ENTITIES}
         )
         SELECT (row_number() OVER (ORDER BY least(rank, lately), rank) - 1)::INTEGER AS entity,
                entity_id, entity_key, type, name, mentions
-        FROM ranked JOIN entities USING (entity_id) ORDER BY entity;
+        FROM ranked ORDER BY entity;
 
         CREATE VIEW named AS
         FROM (SELECT * EXCLUDE (entity) FROM kept_mentions)
