@@ -39,8 +39,8 @@ class Speller:
 
     def sound(self, key: str, name: str | None) -> Sound:
         key = self._bare_name(name or "") or self.main_keys.get(key, key)
-        name, bracket, qualifier = key.removesuffix(ACRONYM_MARK).partition(QUALIFIER)
-        written = name.replace("-", " ").split() or [name]
+        words_of_key, bracket, qualifier = key.removesuffix(ACRONYM_MARK).partition(QUALIFIER)
+        written = words_of_key.replace("-", " ").split() or [words_of_key]
         words = list(map(self.spoken, written))
         while len(words) > 1 and written[len(words) - 2] in self.particles:
             words[-2:] = [words[-2] + words[-1]]

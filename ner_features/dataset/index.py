@@ -16,7 +16,7 @@ from ner_features.dataset.tables import ARRIVALS, HISTORY_FOLDER, INDEX_FOLDER, 
 SCAN_THREADS = 8
 EXACT_LINKS = ("revision", "guid", "heading", "place")
 RECURRING_LINKS = ("id", "url")  # many feeds give one of these to a new article every day
-UNDATED = -(2**30)
+NO_DAY = -(2**30)
 
 Found = TypeVar("Found")
 
@@ -49,7 +49,7 @@ def related(folder: Folder, parts: Sequence[Part], night: pa.Table, unique_ids: 
     links = _union([_distinct(night[column]) for column in RECURRING_LINKS])
     undated = night if unique_ids else night.filter(night["day"].is_null())
     links_of_any_day = _union([_distinct(undated[column]) for column in RECURRING_LINKS])
-    days = np.unique(np.append(_days(night)[:, None] + [-1, 0, 1], UNDATED))
+    days = np.unique(np.append(_days(night)[:, None] + [-1, 0, 1], NO_DAY))
 
     def search(file: str) -> tuple[np.ndarray, np.ndarray]:
         rows = folder.read_table(file, ["article", "day", *wanted, *RECURRING_LINKS])
@@ -94,7 +94,7 @@ def linked_groups(links: np.ndarray) -> np.ndarray:
 
 
 def _days(rows: pa.Table) -> np.ndarray:
-    return np.asarray(pc.fill_null(rows["day"], UNDATED).to_numpy())
+    return np.asarray(pc.fill_null(rows["day"], NO_DAY).to_numpy())
 
 
 def _distinct(hashes: pa.ChunkedArray) -> np.ndarray:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ner_features.compiled import kernel, loop
 from ner_features.model.labels import NO_TYPE
-from ner_features.text.hashing import ABSENT, SEED, Index, append_rows, hash_range, look_up, mix
+from ner_features.text.hashing import ABSENT, SEED, Index, append_rows, hash_ranges, look_up, mix
 from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.spans import EntityTypes, Role, has_role
 from ner_features.text.spelling import LOWER_CASE, TITLE_CASE
@@ -63,7 +63,7 @@ class Gazetteer:
         prefix_of_token, _ = self._prefixes.add(_prefix_hashes(words.roots.hashes[word_of_token], bounds))
         first_entry, next_entry = _chain(prefix_of_token, bounds, self._prefixes.size)
         roots, forms = words.roots.hashes[word_of_token], words.spelled.hashes[word_of_token]
-        self.after_first_word = phrase_hashes(roots, bounds[:-1] + 1, bounds[1:])
+        self.after_first_word = hash_ranges(roots, bounds[:-1] + 1, bounds[1:])
         first_words = word_of_token.take(bounds[:-1], mode="clip")  # an entry with no words never matches
         entry_types = pc.index_in(entries["type"], pa.array(list(types))).fill_null(NO_TYPE).to_numpy().copy()
         is_person = has_role(types, Role.PERSON)
@@ -73,7 +73,7 @@ class Gazetteer:
             slots=self._prefixes.slots,
             first_entry=first_entry,
             next_entry=next_entry,
-            forms=phrase_hashes(forms, bounds[:-1], bounds[1:]),
+            forms=hash_ranges(forms, bounds[:-1], bounds[1:]),
             declensions=np.where(needs_declension, words.roots.declensions[first_words], _ANY_DECLENSION),
             capitalised=words.spelled.cases[first_words] >= TITLE_CASE,
             types=entry_types,
@@ -111,7 +111,7 @@ class Gazetteer:
 
     def whole_matches(self, words: AnalysedWords, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """[match, (phrase, entry)]: every entry that is the whole of a phrase, which is the words starts[i]:ends[i]."""
-        hashes = phrase_hashes(words.roots.hashes, starts, ends)
+        hashes = hash_ranges(words.roots.hashes, starts, ends)
         return _whole_matches(self.trie, hashes, words.roots.declensions[starts], words.spelled.cases[starts])
 
     def _learn_words(self, tokens: Tokens) -> None:
@@ -128,15 +128,6 @@ def _words_of(texts: list[str], lexicon: Lexicon) -> tuple[AnalysedWords, np.nda
     passages = lexicon.tokenise(texts)
     word_of_token, firsts = Index().add(passages.hashes)
     return lexicon.analyse_tokens(passages, firsts), word_of_token, passages.field_tokens
-
-
-@kernel
-def phrase_hashes(word_hashes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """One for each stretch of words."""
-    hashes = np.empty(len(starts), np.int64)
-    for phrase in range(len(starts)):
-        hashes[phrase] = hash_range(SEED, word_hashes, starts[phrase], ends[phrase])
-    return hashes
 
 
 @kernel

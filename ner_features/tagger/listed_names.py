@@ -5,8 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from ner_features.naming.namer import ListedName
-from ner_features.tagger.gazetteer import Gazetteer, phrase_hashes
+from ner_features.tagger.gazetteer import Gazetteer
 from ner_features.text.folding import fold
+from ner_features.text.hashing import hash_ranges
 from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.spans import EntityTypes
 from ner_features.text.spelling import DOT
@@ -57,7 +58,7 @@ class ListedNames:
         """[match, (phrase, entry)]: the listed people whom Κ. Μητσοτάκης or Κυρ. Μητσοτάκης may stand for."""
         spelled = words.spelled
         phrases = np.flatnonzero((spelled.letters[spelled.offsets[starts + 1] - 1] == DOT) & (ends - starts > 1))
-        surnames = phrase_hashes(words.roots.hashes, starts[phrases] + 1, ends[phrases])
+        surnames = hash_ranges(words.roots.hashes, starts[phrases] + 1, ends[phrases])
         firsts, lasts = np.searchsorted(self._surnames, surnames), np.searchsorted(self._surnames, surnames, "right")
         folded, texts = spelled.folded_forms() if (firsts < lasts).any() else [], self._binding.entries["text"]
         matches = [

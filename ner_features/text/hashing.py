@@ -38,6 +38,15 @@ def hash_range(state: int, values: np.ndarray, start: int, end: int) -> int:
     return state
 
 
+@kernel
+def hash_ranges(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """One for each stretch: of letters for a token, or of words' hashes for a phrase."""
+    hashes = np.empty(len(starts), np.int64)
+    for stretch in range(len(starts)):
+        hashes[stretch] = hash_range(SEED, values, starts[stretch], ends[stretch])
+    return hashes
+
+
 def combine(numbers: np.ndarray, word_hashes: np.ndarray) -> np.ndarray:
     """A hash of each pair."""
     return _combine(numbers.astype(np.int64), word_hashes.astype(np.int64))

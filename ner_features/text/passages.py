@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ner_features.compiled import kernel
-from ner_features.text.hashing import SEED, hash_range
+from ner_features.text.hashing import hash_ranges
 from ner_features.text.language import Language, installed_language
 from ner_features.text.sentences import LONGEST_SENTENCE, find_sentences
 from ner_features.text.spelling import code_points
@@ -118,8 +118,8 @@ def _parted(
     if not len(seams):
         return starts, ends, hashes
     glued = np.searchsorted(starts, seams) - 1
-    hashes[glued] = _hash_tokens(chars, seams, ends[glued])
-    hashes = np.insert(hashes, glued, _hash_tokens(chars, starts[glued], seams))
+    hashes[glued] = hash_ranges(chars, seams, ends[glued])
+    hashes = np.insert(hashes, glued, hash_ranges(chars, starts[glued], seams))
     return np.insert(starts, glued + 1, seams), np.insert(ends, glued, seams), hashes
 
 
@@ -130,7 +130,7 @@ def _with_given(
     fields = text_field(given.articles)
     starts = (given.starts + field_chars[fields]).astype(np.int32)
     ends = (given.ends + field_chars[fields]).astype(np.int32)
-    theirs = _TokenArrays(starts, ends, _hash_tokens(chars, starts, ends), np.diff(given.sentences, prepend=0) != 0)
+    theirs = _TokenArrays(starts, ends, hash_ranges(chars, starts, ends), np.diff(given.sentences, prepend=0) != 0)
     kept = ~np.isin(_intervals_of(field_chars, ours.starts), fields)
     both = _TokenArrays(*(np.append(our[kept], their) for our, their in zip(ours, theirs, strict=True)))
     order = np.argsort(both.starts, kind="stable")
@@ -146,14 +146,6 @@ def _intervals_of(bounds: np.ndarray, ascending: np.ndarray) -> np.ndarray:
             interval += 1
         intervals[index] = interval
     return intervals
-
-
-@kernel
-def _hash_tokens(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    hashes = np.empty(len(starts), np.int64)
-    for token in range(len(starts)):
-        hashes[token] = hash_range(SEED, chars, starts[token], ends[token])
-    return hashes
 
 
 @kernel
