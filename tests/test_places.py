@@ -6,7 +6,9 @@ import pytest
 
 from ner_features.places import TABLE, Place, locate, name_key
 from ner_features.resources import LANGUAGES, language_data
-from tools.build_places import COUNTRY, Claim, encode, keys_of, middle, owner
+from tools.build_places import encode, owner
+from tools.place_claims import COUNTRY, Claim, middle
+from tools.place_keys import keys_of
 
 
 def place(name):
