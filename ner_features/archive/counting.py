@@ -11,7 +11,8 @@ from ner_features.places import locate
 LEADERS = 25  # of each type in each period: only these are added up for a run's summary
 # Of an entity's keys, one that is its own name says most. A lone surname says least.
 BEST_KEY = "ORDER BY reason IS NULL DESC, articles DESC, entity_key, type"
-BEST_NAME = "ORDER BY reason IS NOT DISTINCT FROM 'surname', articles DESC, name"
+# A single letter says as little. Of two names that are equally common, the longer is more often the nominative.
+BEST_NAME = "ORDER BY reason IS NOT DISTINCT FROM 'surname', length(name) = 1, articles DESC, length(name) DESC, name"
 
 
 def keys_by_article(found: pa.Table, short_forms: pa.Table) -> pa.Table:
@@ -33,8 +34,8 @@ def count_names(keys: pa.Table, language: str) -> pa.Table:
     """NAME_COUNTS from a period's ARTICLE_KEYS."""
     counts = query(
         f"""
-        SELECT month, entity_key, type, stands_for, arg_min(name, (-uses, name)) AS name, sum(uses) AS articles,
-               min(gazetteer_id) AS gazetteer_id, sum(confidence) // sum(uses) AS confidence
+        SELECT month, entity_key, type, stands_for, arg_min(name, (-uses, -length(name), name)) AS name,
+               sum(uses) AS articles, min(gazetteer_id) AS gazetteer_id, sum(confidence) // sum(uses) AS confidence
         FROM (SELECT month, entity_key, type, stands_for, name, count(*) AS uses, min(gazetteer_id) AS gazetteer_id,
                      sum(confidence) AS confidence
               FROM keys WHERE {IS_NAME} GROUP BY ALL)

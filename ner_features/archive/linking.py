@@ -16,6 +16,7 @@ ALL_TIME = 1_000_000  # in place of a month
 LIKELY, SURE = 70, 80  # mean confidences, in percent, at which a key's rarer type is no mistake
 NAMESAKES_SHARE = 0.2
 OWNERS_SHARE = 0.8
+SHORTEST_NEAR = 6  # letters in a name of which one vowel may differ
 # The articles that must give the full name, beside the `asking` ones that give only the other.
 LEAST_SUPPORT = {
     "surname": "asking / 5",
@@ -23,6 +24,7 @@ LEAST_SUPPORT = {
     "short form": "greatest(2, asking / 10)",
     "acronym": "0",
     "Latin letters": "0",
+    "Latin surname": "greatest(10, 5 * asking)",
 }
 FADING, FADING_MONTHS = 0.25, 3  # a full name counts for a quarter as much with each month's distance, up to three
 
@@ -67,14 +69,33 @@ SENSES = f"""
         SELECT decided.*, entity_type, usual_key FROM decided JOIN counted USING (sound, month, sense);
     CREATE TEMP TABLE linked AS
         SELECT own.*, coalesce(sense, sense_of(type)) AS sense, coalesce(entity_type, type) AS entity_type,
-               own.sound AS owner, string_split(replace(own.sound, ' (f)', ''), ' ') AS words,
+               own.sound AS owner, string_split(split_part(own.sound, ' (', 1), ' ') AS words,
                CASE WHEN sense <> tagged_sense THEN 'type' WHEN entity_key <> usual_key THEN 'spelling' END AS reason
         FROM own LEFT JOIN senses
             ON senses.sound = own.sound AND senses.month = own.month AND tagged_sense = sense_of(type);
     CREATE TEMP VIEW people AS
         SELECT *, len(words) > 1 AND NOT ends_with(words[1], '.') AS is_full,
                NOT regexp_matches(entity_key, '[^ -~]') AS is_latin
-        FROM linked WHERE sense = 'person';
+        FROM linked WHERE sense = 'person' AND (ends_with(sound, ' (f)') OR NOT contains(sound, ' ('));
+"""
+
+# A foreign name, which ends in a consonant, may differ in one vowel if the rest is the same: Τζίμερ Φριντέτ, Φρεντέτ.
+NEAR_SPELLINGS = f"""
+    UPDATE linked SET owner = found.owner, reason = 'spelling'
+    FROM (
+        WITH foreigners AS MATERIALIZED (
+            SELECT sound, skeleton, length(sound) AS letters, words[3 - place] AS rest, sum(articles) AS articles
+            FROM people, (VALUES (1), (2)) places(place)
+            WHERE is_full AND NOT is_latin AND len(words) = 2
+              AND length(words[place]) >= {SHORTEST_NEAR} AND NOT regexp_matches(words[place], '[aeiou]$')
+            GROUP BY ALL
+        )
+        SELECT rare.sound, arg_max(usual.sound, (usual.articles, usual.sound)) AS owner
+        FROM foreigners rare JOIN foreigners usual USING (skeleton, letters, rest)
+        WHERE (usual.articles, usual.sound) > (rare.articles, rare.sound) AND levenshtein(usual.sound, rare.sound) = 1
+        GROUP BY ALL
+    ) found
+    WHERE linked.sound = found.sound AND sense = 'person' AND gazetteer_id IS NULL;
 """
 
 # In each pass some keys ask under a handle who owns them, and others answer under the handles that fit them.
@@ -96,6 +117,9 @@ SHORT_NAMES = f"""
             WHEN ends_with(sound, '(f)') THEN ' (f)' WHEN is_masculine(name) THEN ' (m)' ELSE '' END AS handle
         FROM people WHERE NOT is_full AND owner = sound
         UNION ALL BY NAME
+        SELECT *, month AS era, 'latin ' || block AS handle
+        FROM people WHERE len(words) = 1 AND is_latin AND length(block) > 2
+        UNION ALL BY NAME
         SELECT *, {ALL_TIME} AS era, sense || ':' || sound AS handle FROM linked WHERE sense <> 'person';
     CREATE OR REPLACE TEMP VIEW answers AS
         SELECT unnest([surname, surname || gender, initial || surname, initial || surname || gender]) AS handle,
@@ -103,6 +127,8 @@ SHORT_NAMES = f"""
         FROM (SELECT *, ' ' || words[-1] AS surname, entity_key[1] AS initial,
                      if(bool_or(is_masculine(name)) OVER (PARTITION BY owner), ' (m)', ' (f)') AS gender
               FROM people WHERE is_full)
+        UNION ALL
+        SELECT 'latin ' || block, month, owner, articles, 'Latin surname' FROM people WHERE is_full AND NOT is_latin
         UNION ALL
         SELECT sense_of(type) || ':' || sound, {ALL_TIME}, long_sound, articles,
                if(in_capitals(name), 'acronym', 'short form')
@@ -146,8 +172,8 @@ def link(names: pa.Table, rulings: pa.Table, language: str) -> pa.Table:
     """LINKS for the NAME_COUNTS of whole blocks, each with the `reach` of its month."""
     ending = language_data(language, "linking").get("masculine_ending", " ")
     masculine = f"CREATE TEMP MACRO is_masculine(name) AS ends_with(name, '{ending}');"
-    steps = [MACROS, masculine, SENSES, FULL_NAMES, GIVE_TO_OWNERS, SHORT_NAMES, GIVE_TO_OWNERS, RESULT]
-    return query("".join(steps), names=names, rulings=rulings)
+    steps = [MACROS, masculine, SENSES, NEAR_SPELLINGS, FULL_NAMES, GIVE_TO_OWNERS, SHORT_NAMES, GIVE_TO_OWNERS]
+    return query("".join([*steps, RESULT]), names=names, rulings=rulings)
 
 
 def own_ids(names: pa.Table) -> pa.Table:

@@ -34,6 +34,7 @@ class Speller:
         self.latin_endings = tuple(rules.get("latin_endings", ()))
         self.particles = set(rules.get("particles", "").split())
         self.main_keys = {other: key for key, others in rules.get("other_keys", {}).items() for other in others}
+        self.everyday_names, self.formal_names = rules.get("everyday_names", {}), set(rules.get("formal_names", ()))
         self.legal_forms, self.sponsors = set(rules.get("legal_forms", ())), set(rules.get("sponsors", ()))
         self.spoken = lru_cache(1 << 17)(self._spoken)  # names share their words
 
@@ -41,6 +42,8 @@ class Speller:
         key = self._bare_name(name or "") or self.main_keys.get(key, key)
         words_of_key, bracket, qualifier = key.removesuffix(ACRONYM_MARK).partition(QUALIFIER)
         written = words_of_key.replace("-", " ").split() or [words_of_key]
+        if len(written) > 1 and words_of_key not in self.formal_names:
+            written[0] = self.everyday_names.get(written[0], written[0])
         words = list(map(self.spoken, written))
         while len(words) > 1 and written[len(words) - 2] in self.particles:
             words[-2:] = [words[-2] + words[-1]]

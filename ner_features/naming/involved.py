@@ -6,56 +6,67 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features.entity_types import GROUPS
+from ner_features.naming.article_names import COUNTRIES, ORGANISATIONS, PEOPLE, PLACES, WIDEST_BRACKET
+from ner_features.text.hashing import Index, combine
 
-PEOPLE, ORGANISATIONS, COUNTRIES = GROUPS["people"], GROUPS["organisations"], ("GPE",)
-WIDEST_BRACKET = 4  # characters between a name and the one in brackets after it
 FEW_MENTIONS = 40  # which are quicker to try than to pick from
+ONE_WORD, IN_CAPITALS, INSTITUTION, VAGUE = 1, 2, 4, 8
+FLAG_BITS = 4
+TYPES = (*PEOPLE, *ORGANISATIONS, *PLACES)
 
 
-def involved(found: pa.Table, is_institution: Callable[[str], bool]) -> np.ndarray:
-    """Places in FOUND."""
-    is_person, is_body, is_country = (
-        pc.is_in(found["type"], pa.array(types)).to_numpy() for types in (PEOPLE, ORGANISATIONS, COUNTRIES)
-    )
-    if len(found) <= FEW_MENTIONS:
-        return np.flatnonzero(is_person | is_body | is_country)
-    rows = found["row"].to_numpy()
-    columns = found.select(["row", "start_char", "end_char", "surface", "entity_key", "name"])
-    people, bodies = columns.filter(is_person), columns.filter(is_body)
-
-    names = bodies["name"].combine_chunks().dictionary_encode()
-    institutions = np.array(list(map(is_institution, names.dictionary.to_pylist())), bool)[names.indices]
-    is_like_a_person = pc.is_in(bodies["entity_key"], people["entity_key"]).to_numpy()
-    is_like_a_word = ~pc.utf8_is_upper(bodies["name"]).to_numpy() & ~_has_space(bodies)
-    homographs = pc.utf8_is_upper(bodies["surface"]).to_numpy() & (is_like_a_person | is_like_a_word)
-    keys = _in_article(bodies, bodies["entity_key"])
-    wanted_bodies = np.isin(keys, keys[institutions | homographs | _share_first_word(bodies) | _are_adjacent(bodies)])
-
-    rows_for_people = np.append(rows[is_person][_share_first_word(people)], rows[is_body][homographs])
-    wanted = is_person & np.isin(rows, rows_for_people) | is_country & np.isin(rows, rows[is_body][institutions])
-    wanted[is_body] = wanted_bodies
-    return np.flatnonzero(wanted)
+def traits(name: str, is_institution: bool, is_vague: bool) -> int:
+    """The flags above, and in the higher bits a hash of the name's first word."""
+    first_word, space, _ = name.partition(" ")
+    flags = ONE_WORD * (not space) | IN_CAPITALS * name.isupper() | INSTITUTION * is_institution | VAGUE * is_vague
+    return hash(first_word) >> FLAG_BITS << FLAG_BITS | flags
 
 
-def _in_article(mentions: pa.Table, values: pa.ChunkedArray) -> np.ndarray:
+def places(found: pa.Table, traits_of: Callable[[str], int]) -> np.ndarray:
+    """In FOUND."""
+    types = pc.index_in(found["type"], pa.array(TYPES)).fill_null(-1).to_numpy()
+    named = np.flatnonzero(types >= 0)
+    if len(named) <= FEW_MENTIONS:
+        return named
+    is_person, is_body, is_country = (np.isin(TYPES, kind)[types[named]] for kind in (PEOPLE, ORGANISATIONS, COUNTRIES))
+    mentions = found.select(["row", "start_char", "end_char", "surface", "entity_key", "name"]).take(named)
+    rows, (_, keys) = mentions["row"].to_numpy(), _numbered(mentions["entity_key"])
+    names, name_numbers = _numbered(mentions["name"])
+    own = np.fromiter(map(traits_of, names.to_pylist()), np.int64, len(names))[name_numbers]
+
+    articles, same_key = rows - rows[0], _groups(rows, keys)
+    same_first_word = _groups(rows, (own >> FLAG_BITS) + is_person)
+    is_short, is_institution = own & ONE_WORD != 0, is_body & (own & INSTITUTION != 0)
+    shares_word = _any_in(same_first_word, is_short) & _any_in(same_first_word, ~is_short)
+    spells_a_word = is_short & (own & IN_CAPITALS == 0) | _any_in(same_key, is_person)
+    is_homograph = is_body & spells_a_word & pc.utf8_is_upper(mentions["surface"]).to_numpy()
+
+    changing = is_institution | is_homograph | shares_word | _are_adjacent(mentions, is_body)
+    wanted = is_body & _any_in(same_key, is_body & changing)
+    wanted |= is_person & _any_in(articles, is_person & shares_word | is_homograph)
+    wanted |= is_country & _any_in(articles, is_institution)
+    return named[wanted | _any_in(articles, own & VAGUE != 0)]
+
+
+def _numbered(values: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """The distinct values, and each value's place among them."""
+    encoded = values.combine_chunks().dictionary_encode(null_encoding="encode")
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _groups(rows: np.ndarray, values: np.ndarray) -> np.ndarray:
     """A number that is the same for the same value in the same article."""
-    numbers = values.combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
-    return np.asarray(mentions["row"].to_numpy().astype(np.int64) * len(mentions) + numbers)
+    return Index().add(combine(rows, values))[0]
 
 
-def _has_space(mentions: pa.Table) -> np.ndarray:
-    return np.asarray(pc.match_substring(mentions["name"], " ").to_numpy())
+def _any_in(groups: np.ndarray, flags: np.ndarray) -> np.ndarray:
+    """For each mention, whether one of its group has the flag."""
+    flagged = np.zeros(groups.max() + 1, bool)
+    flagged[groups[flags]] = True
+    return np.asarray(flagged[groups])
 
 
-def _share_first_word(mentions: pa.Table) -> np.ndarray:
-    """Names of one word, and the longer ones that begin with it."""
-    words = _in_article(mentions, pc.list_element(pc.split_pattern(mentions["name"], " ", max_splits=1), 0))
-    is_long = _has_space(mentions)
-    return np.isin(words, np.intersect1d(words[is_long], words[~is_long]))
-
-
-def _are_adjacent(mentions: pa.Table) -> np.ndarray:
+def _are_adjacent(mentions: pa.Table, is_body: np.ndarray) -> np.ndarray:
     gaps = mentions["start_char"].to_numpy()[1:] - mentions["end_char"].to_numpy()[:-1]
-    firsts = np.flatnonzero((gaps > 0) & (gaps <= WIDEST_BRACKET))
-    return np.isin(np.arange(len(mentions)), np.append(firsts, firsts + 1))
+    pairs = (gaps > 0) & (gaps <= WIDEST_BRACKET) & is_body[1:] & is_body[:-1]
+    return np.append(pairs, False) | np.append(False, pairs)

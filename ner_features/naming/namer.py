@@ -19,7 +19,8 @@ from ner_features.naming.phrases import Agreement, Phrase, agreements, fingerpri
 from ner_features.text.cues import NO_CUE
 from ner_features.text.hashing import Index, append_rows, combine
 from ner_features.text.lexicon import AnalysedWords, Lexicon
-from ner_features.text.spans import EntityTypes, Labelled, Role, Spans, has_role
+from ner_features.text.passages import Passages
+from ner_features.text.spans import EntityTypes, Labelled, Role, Spans, TagFinder, has_role
 
 MOST_NAMES = 200_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 _NO_AGREEMENT = Agreement()
@@ -53,6 +54,7 @@ class Namer:
 
     def __init__(self, lexicon: Lexicon, types: EntityTypes, look_up: NameLookup) -> None:
         self._lexicon, self._roles, self._look_up = lexicon, list(types.values()), look_up
+        self._types = list(types)
         self._is_declined, self._is_date = has_role(types, Role.NAME, Role.PERSON), has_role(types, Role.DATE)
         self._rules = lexicon.language.rules
         self._inflector, self._agreements = Inflector(lexicon), agreements(self._rules.inflection)
@@ -81,6 +83,13 @@ class Namer:
             "date_value": self._date_values(labelled, numbers, published),
         }
 
+    def read_name(self, name: str, entity_type: str) -> tuple[str, str, str | None]:
+        """The key, name and gazetteer id of a name that is given in the nominative."""
+        passages = self._lexicon.tokenise([name])
+        whole = Spans(*np.array([[0], [len(passages.starts)], [self._types.index(entity_type)], [1]]))
+        named = self._name_spans(passages, np.zeros_like, whole, [NO_CUE])[0]
+        return named.key, named.name if named.gazetteer_id else name, named.gazetteer_id
+
     def _start_afresh(self) -> None:
         self._index = Index()
         self._named: list[Named] = []
@@ -96,17 +105,17 @@ class Namer:
         numbers, new = self._index.add(hashes)
         if len(new):
             with _collector_paused():
-                named = self._name_spans(labelled, spans.take(new), cues[new].tolist())
+                named = self._name_spans(tokens.passages, tags_at, spans.take(new), cues[new].tolist())
             self._people = append_rows(self._people, len(self), np.array([each.person for each in named], np.int64))
             self._named += named
         return numbers
 
-    def _name_spans(self, labelled: Labelled, spans: Spans, cues: list[int]) -> list[Named]:
+    def _name_spans(self, passages: Passages, tags_at: TagFinder, spans: Spans, cues: list[int]) -> list[Named]:
         """By their own words, unless a gazetteer gives them a name."""
-        passages, positions, types = labelled.tokens.passages, spans.positions(), spans.types.tolist()
+        positions, types = spans.positions(), spans.types.tolist()
         bounds = np.append(0, np.cumsum(spans.ends - spans.starts))
         words = self._lexicon.analyse_tokens(passages, positions)
-        phrases = read_phrases(passages, positions, words, labelled.tags_at(positions), bounds)
+        phrases = read_phrases(passages, positions, words, tags_at(positions), bounds)
         named = list(map(self._name_phrase, phrases, types, cues))
 
         if listed := self._look_up(words, bounds, types):

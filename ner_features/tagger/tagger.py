@@ -64,7 +64,7 @@ class Tagger:
         titles = [word for word in model.language.rules.writing.not_names.split() if word.endswith(".")]
         self._titles = model.lexicon.analyse_strings(titles).spelled.hashes
         self._namer = Namer(model.lexicon, model.types, self.gazetteers.names_of)
-        self._within_article = WithinArticle(model.language.rules.within_article)
+        self._within_article = WithinArticle(model.language.rules.within_article, self._namer.read_name)
         self._page_text = PageText(model.language.rules)
         self._words = WordCache(model.lexicon, model.features.numbers)
         self._users_names, self._stored_files = users_names, model_files

@@ -17,6 +17,8 @@ FEW_BYTES = 10_000  # `re` has searched these before Arrow has compiled the patt
 DOMAIN = r"[a-zA-Z][a-z\d-]+\.[a-z]{2,4}"
 # A stop after a short word may end an abbreviation, and several are a headline's ellipsis.
 FULL_STOP = re.compile(r"\.(?:(?<=\w{4}.)|(?<=[^\w.].)|(?<=\d.)|(?<=\w.)(?=\s*(?:\n|$)))(?=\s|$)")
+# Ends a post that the page embeds: — Athens News (@athensnews) April 21, 2026
+BYLINE = r"— [^\n—]{0,60}\(@[A-Za-z0-9_]{1,15}\)(?:[ \xa0]+[A-Z][a-z]+ [0-9]{1,2}, [0-9]{4})?"
 AFTER_CUE = re.compile(r"[\s:>-]*")
 WORD = re.compile(r"\S+")
 
@@ -32,7 +34,8 @@ class PageText:
         # Sites also sign an article with their bare address.
         kinds = {"teaser": map(_any_spelling, cues.teasers), "credit": map(_any_spelling, cues.credits)}
         patterns = [f"(?P<{kind}>{'|'.join(spellings)})" for kind, spellings in kinds.items()]
-        self._pattern = "|".join([*patterns, rf"(?:[.»!]\s|\n)\s*(?P<signature>{DOMAIN})"]) if cues.teasers else None
+        patterns += [rf"(?:[.»!]\s|\n)\s*(?P<signature>{DOMAIN})", f"(?P<byline>{BYLINE})"]
+        self._pattern = "|".join(patterns) if cues.teasers else None
 
     def stretches(self, texts: pa.Array) -> pa.Array:
         """As STRETCHES."""
@@ -53,6 +56,8 @@ class PageText:
             end: int | None
             if kind == "teaser":
                 end = self._end_of_teaser(text, place)
+            elif kind == "byline":
+                end = place
             else:
                 end = self._end_of_credit(text, place, must_end_line=not cue[kind].endswith(":"))
             if end is not None:

@@ -13,6 +13,7 @@ from ner_features.resources import language_data
 
 Letter = Annotated[str, Field(min_length=1, max_length=1)]
 LetterPair = Annotated[str, Field(min_length=2, max_length=2)]
+Group = Literal["people", "organisations", "places"]
 CueName = Literal["last", "next", "this", "ago", "ago_link", "future", "unanchored"]
 
 
@@ -108,12 +109,14 @@ class PageTextRules(Settings):
 
 
 class WithinArticleRules(Settings):
-    """What tells one country's institution from another's."""
+    """What tells one country's institution from another's, and the names that say too little by themselves."""
 
     institutions: tuple[str, ...] = ()
     home: tuple[str, ...] = ()
     of: tuple[str, ...] = ()
     countries: dict[str, tuple[str, ...]] = Field(default={})
+    vague: dict[Group, tuple[str, ...]] = Field(default={})
+    meanings: dict[Group, dict[str, dict[str, tuple[str, ...]]]] = Field(default={})
 
 
 class LanguageRules(Settings):

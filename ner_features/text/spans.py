@@ -61,10 +61,13 @@ class Spans(NamedTuple):
         return list(zip(self.starts.tolist(), self.ends.tolist(), self.types.tolist(), strict=True))
 
 
+# From positions to the tags of grammar.py. Few tokens' grammar is ever needed, so it is found on request.
+TagFinder = Callable[[np.ndarray], np.ndarray]
+
+
 class Labelled(NamedTuple):
     """Tokens with the spans that were found in them."""
 
     tokens: Tokens
     spans: Spans
-    # From positions to the tags of grammar.py. Few tokens' grammar is ever needed, so it is found on request.
-    tags_at: Callable[[np.ndarray], np.ndarray]
+    tags_at: TagFinder
