@@ -1,6 +1,7 @@
 """The grammar and lemmas of a batch's tokens, found only for those that someone asks about."""
 
 import numpy as np
+import pyarrow as pa
 
 from ner_features.compiled import kernel
 from ner_features.model.inference import NetworkRunner, blocks
@@ -37,10 +38,9 @@ class TokenGrammar:
         numbers = self._lemmas.numbers(self._tokens.passages, positions, self.tags_at(positions))
         return numbers, self._lemmas.codes[numbers]
 
-    def lemma_texts(self, numbers: np.ndarray) -> list[str]:
+    def lemma_texts(self, numbers: np.ndarray) -> pa.Array:
         """For the numbers that `lemmas_at` gave last."""
-        texts = self._lemmas.texts
-        return [texts[number] for number in numbers.tolist()]
+        return self._lemmas.texts.take(numbers)
 
 
 @kernel

@@ -1,167 +1,141 @@
-"""What a word's ending and the lexicon say of its gender, its key and its nominative."""
+"""What a word's ending and the lexicon say of its gender, its key and its nominative.
 
-from collections import defaultdict
-from typing import NamedTuple
+An ending often fits several declensions, and then the commonest form decides. A form is a row of
+`Inflection.nominatives`, and `forms` are a set of them.
+"""
 
-from ner_features.naming.words import Word, usual_writing
-from ner_features.text.folding import fold
-from ner_features.text.grammar import describe
-from ner_features.text.lexicon import UNKNOWN_RANK, Lexicon
-from ner_features.text.rules import Declension
-from ner_features.text.spelling import LOWER_CASE, UPPER_CASE
+import numpy as np
 
-
-class Nominative(NamedTuple):
-    """One that a word may have."""
-
-    declension: str
-    gender: str
-    ending: str
-    folded_ending: str
-    plural: bool
+from ner_features.compiled import inlined, loop
+from ner_features.naming.nominatives import GENITIVE, NO_FORM, PLURAL, TWO_GENDER, Inflection
+from ner_features.naming.words import Word, ends, read_tag
+from ner_features.text.grammar import ADJECTIVE, NEUT, pos_in
+from ner_features.text.lexicon import UNKNOWN_RANK, rank_with_ending
+from ner_features.text.spelling import LOWER_CASE
+from ner_features.text.strings import string_at
 
 
-class Inflector:
-    """Declines single words. An ending often fits several declensions, and then the commonest form decides."""
-
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.rules = lexicon, lexicon.language.rules.inflection
-        self._declensions = [_nominatives(name, declension) for name, declension in self.rules.declensions.items()]
-        folded = {kind: tuple(map(fold, endings)) for kind, endings in self.rules.endings.items()}
-        self._endings: dict[str, tuple[str, ...]] = defaultdict(tuple, folded)
-        self._forms: dict[int, list[Nominative]] = {}
-
-    def ends(self, word: Word, kind: str) -> bool:
-        """Whether it has one of the rules' endings of this kind."""
-        return word.folded.endswith(self._endings[kind])
-
-    def forms_of(self, word: Word) -> list[Nominative]:
-        """Those of all the declensions that have its ending, in the rules' order."""
-        if word.declensions not in self._forms:
-            fitting = (forms for bit, forms in enumerate(self._declensions) if word.declensions & (1 << bit))
-            self._forms[word.declensions] = [form for forms in fitting for form in forms]
-        return self._forms[word.declensions]
-
-    def key_words(self, words: list[Word], person: bool) -> list[str]:
-        """Roots, with the declension where only that tells names apart: Σάμος and Σάμη, Αλέξανδρος and Αλεξάνδρα."""
-        if len(words) > 1 and not person:
-            return [word.root for word in words]
-        keys = [self._declined_key(word, person) for word in words]
-        if person and self.ends(words[-1], "invariable_surname"):
-            keys[-1] = words[-1].folded
-        return keys
-
-    def nominative(self, word: Word, gender: str, trusted: bool) -> Nominative | None:
-        """None where the word is best left as it is. Unless `trusted`, the lexicon must know the new form."""
-        forms = self.forms_of(word)
-        fitting = [form for form in forms if form.gender == gender]
-        if not _has_ending_of(word, forms):
-            return self._likeliest(word, forms, fitting, trusted, keeps_accent=False)
-        # It looks like a nominative already, so only a gender that rules that out changes it: Βόλο to Βόλος.
-        if gender == "Neut" or _has_ending_of(word, fitting):
-            return None
-        return self._likeliest(word, fitting, fitting, trusted, keeps_accent=True)
-
-    def agreeing(self, adjective: Word, noun: Nominative) -> Nominative | None:
-        """The adjective's form that goes with a noun's; None if it has that already."""
-        forms = self._two_gender_forms(adjective) or self.forms_of(adjective)
-        fitting = [form for form in forms if (form.gender, form.plural) == (noun.gender, noun.plural)]
-        if _has_ending_of(adjective, fitting):
-            return None
-        return self._likeliest(adjective, fitting, fitting, trusted=True, keeps_accent=False)
-
-    def nominative_ranks(self, word: Word, *genders: str) -> list[int]:
-        """The rank of its nominative in each gender, by the first declension that has that gender."""
-        endings = {form.gender: form.folded_ending for form in reversed(self.forms_of(word))}
-        return [self.lexicon.rank(word.root + endings[each]) if each in endings else UNKNOWN_RANK for each in genders]
-
-    def is_adjective(self, word: Word, tag: int) -> bool:
-        """By its tag, or because the lexicon knows its stem with nearly all of an adjective's endings."""
-        if not self.forms_of(word):
-            return False
-        if describe(tag).pos == "ADJ" or self._two_gender_forms(word):
-            return True
-        stem = word.root + word.ending[:1] if word.ending.startswith(self._endings["stem_vowel"]) else word.root
-        too_rare = min(self._rarest_plausible(word), UNKNOWN_RANK)
-        return sum(self.lexicon.rank(stem + ending) >= too_rare for ending in self._endings["adjective"]) <= 1
-
-    def written(self, word: Word, form: Nominative | None) -> str:
-        """The word in this form, or as it stands for None, with its usual capitals and accent."""
-        written = usual_writing(word, self.lexicon, in_name=True)
-        if form is None or written.isascii():
-            return written
-        root = written[: len(word.root)]
-        if word.case == UPPER_CASE and written.isupper():
-            return root + form.ending.upper()
-        # Where the lexicon lacks the form, the accent stays on its vowel, which is counted from the end.
-        more_vowels = self.lexicon.count_vowels(form.ending) - self.lexicon.count_vowels(word.ending)
-        same_vowel = max(1, word.accent + more_vowels) if word.accent else 0
-        return self.lexicon.accented(root + form.ending, word.root + form.folded_ending, same_vowel)
-
-    def _two_gender_forms(self, word: Word) -> list[Nominative]:
-        """Its nominatives if it is an adjective like διεθνής; else none."""
-        declension = self.rules.two_gender_adjectives
-        if not declension or word.accent > 1:
-            return []
-        endings = (*declension.oblique, *declension.nominative.values())
-        ranks = (self.lexicon.rank(word.root + fold(ending)) for ending in reversed(declension.oblique))
-        fits = word.ending in map(fold, endings) and all(rank < self.rules.rare_rank for rank in ranks)
-        return _nominatives("", declension) if fits else []
-
-    def _declined_key(self, word: Word, person: bool) -> str:
-        forms = self.forms_of(word)
-        if person:
-            # Μακαρίου is of Μακάριος, however common μακάρι is.
-            forms = [form for form in forms if form.gender != "Neut"] or forms
-        if not forms:
-            return word.folded
-        if forms[0].declension == forms[-1].declension:
-            return word.root + forms[0].declension
-        ranks = [self._rank(word, form) for form in forms]
-        if self.ends(word, "plural") and (person or min(ranks) == UNKNOWN_RANK):
-            return word.folded
-        return word.root + forms[ranks.index(min(ranks))].declension
-
-    def _likeliest(
-        self, word: Word, forms: list[Nominative], fitting: list[Nominative], trusted: bool, keeps_accent: bool
-    ) -> Nominative | None:
-        """The commonest of `forms`, with a penalty on those that are not `fitting`."""
-        if not forms or len(word.spelling) != len(word.folded):
-            return None
-        ranks = [self._rank(word, form) * (1 if form in fitting else self.rules.penalty) for form in forms]
-        if min(ranks) >= UNKNOWN_RANK:
-            return fitting[0] if trusted and fitting else None
-        form = forms[ranks.index(min(ranks))]
-        # Μαριάνο is no case of Μαριανός, nor Περού of Πέρο: these endings do not move the accent.
-        if keeps_accent or (word.accent == 1 and word.ending in self._endings["genitive"]):
-            accent = self.lexicon.entries.accent[self.lexicon.rank(word.root + form.folded_ending)]
-            return form if word.accent in (0, accent) else None
-        return form
-
-    def _rank(self, word: Word, form: Nominative) -> int:
-        """The rank of the word in this form, made worse if that is an ordinary word or of the wrong number."""
-        rank = self.lexicon.rank(word.root + form.folded_ending)
-        if rank == UNKNOWN_RANK or rank > self._rarest_plausible(word):
-            return UNKNOWN_RANK
-        usual_case = self.lexicon.entries.usual_case
-        is_ordinary, wrong_number = usual_case[rank] == LOWER_CASE, not form.plural and self.ends(word, "plural")
-        if word.rank == UNKNOWN_RANK:
-            return rank * self.rules.penalty ** sum([bool(is_ordinary), wrong_number])
-        # A word that the lexicon knows is penalised once at most, and not for being ordinary if it is so itself.
-        suspect = wrong_number or (is_ordinary and usual_case[word.rank] != LOWER_CASE)
-        return rank * self.rules.penalty if suspect else rank
-
-    def _rarest_plausible(self, word: Word) -> int:
-        """The worst rank that another form of this word can have."""
-        return self.rules.rarer_at_most * (word.rank + self.rules.rank_slack)
+@loop
+def nominative(word: Word, gender: int, trusted: bool, rules: Inflection) -> int:
+    """NO_FORM where the word is best left as it is. Unless `trusted`, the lexicon must know the new form."""
+    fitting = word.forms & rules.of_gender[gender]
+    looks_nominative = word.forms & word.own_forms != 0
+    # Then only a gender that rules that out changes it: Βόλο to Βόλος.
+    if looks_nominative and (gender == NEUT or fitting & word.own_forms):
+        return NO_FORM
+    return _likeliest(word, fitting if looks_nominative else word.forms, fitting, trusted, looks_nominative, rules)
 
 
-def _nominatives(name: str, declension: Declension) -> list[Nominative]:
-    return [
-        Nominative(fold(name), gender, ending, fold(ending), gender in declension.plural)
-        for gender, ending in declension.nominative.items()
-    ]
+@loop
+def agreeing(adjective: Word, noun_form: int, rules: Inflection) -> int:
+    """The adjective's form that goes with a noun's; NO_FORM if it has that already."""
+    forms = rules.of_two_gender_adjectives if _has_two_genders(adjective, rules) else adjective.forms
+    fitting = forms & rules.nominatives[noun_form].alike
+    if fitting & adjective.own_forms:
+        return NO_FORM
+    return _likeliest(adjective, fitting, fitting, np.bool_(True), np.bool_(False), rules)
 
 
-def _has_ending_of(word: Word, forms: list[Nominative]) -> bool:
-    return any(form.folded_ending == word.ending for form in forms)
+@loop
+def nominative_rank(word: Word, gender: int, rules: Inflection) -> int:
+    """The rank of its nominative in this gender, by the first declension that has it."""
+    form = first_of(word.forms & rules.of_gender[gender])
+    return UNKNOWN_RANK if form == NO_FORM else rank_in_form(word, form, rules)
+
+
+@loop
+def is_adjective(word: Word, rules: Inflection) -> bool:
+    """Because the lexicon knows its stem with nearly all of an adjective's endings, or by its tag."""
+    if not word.forms:
+        return False
+    too_rare, missing = min(_rarest_plausible(word, rules), UNKNOWN_RANK), 0
+    for ending in range(*rules.adjective_endings):
+        missing += rank_with_ending(rules.lexicon, word.stem, string_at(rules.affixes, ending)) >= too_rare
+    return missing <= 1 or _has_two_genders(word, rules) or pos_in(read_tag(word)) == ADJECTIVE
+
+
+@loop
+def key_form(word: Word, person: bool, rules: Inflection) -> int:
+    """A form of the declension that stands in its key; NO_FORM if the word stands there whole."""
+    forms = word.forms
+    if person and forms & ~rules.of_gender[NEUT]:
+        forms &= ~rules.of_gender[NEUT]  # Μακαρίου is of Μακάριος, however common μακάρι is
+    first, declensions = first_of(forms), 0
+    for form in range(len(rules.nominatives)):
+        declensions |= rules.nominatives[form].declension if forms >> form & 1 else 0
+    if first == NO_FORM or declensions == rules.nominatives[first].declension:
+        return first
+    form = _commonest(word, forms, forms, rules)
+    if ends(word, PLURAL) and (person or form == NO_FORM):
+        return NO_FORM
+    return first if form == NO_FORM else form
+
+
+@loop
+def rank_in_form(word: Word, form: int, rules: Inflection) -> int:
+    return rank_with_ending(rules.lexicon, word.root, string_at(rules.affixes, rules.nominatives[form].folded_ending))
+
+
+@loop
+def first_of(forms: int) -> int:
+    form = 0
+    while forms and not forms >> form & 1:
+        form += 1
+    return form if forms else NO_FORM
+
+
+@loop
+def _has_two_genders(word: Word, rules: Inflection) -> bool:
+    """Whether it is an adjective like διεθνής."""
+    fits = word.accent <= 1 and word.ending_kinds & TWO_GENDER != 0
+    for ending in range(*rules.two_gender_obliques):
+        fits = fits and rank_with_ending(rules.lexicon, word.root, string_at(rules.affixes, ending)) < rules.rare_rank
+    return fits
+
+
+@loop
+def _likeliest(word: Word, forms: int, fitting: int, trusted: bool, keeps_accent: bool, rules: Inflection) -> int:
+    """The commonest of `forms`, if that goes with the word's accent."""
+    if word.end - word.start != word.folded_end - word.folded_start:
+        return NO_FORM
+    form = _commonest(word, forms, fitting, rules)
+    if form == NO_FORM:
+        return first_of(fitting) if trusted else NO_FORM
+    # Μαριάνο is no case of Μαριανός, nor Περού of Πέρο: these endings do not move the accent.
+    if keeps_accent or (word.accent == 1 and word.ending_kinds & GENITIVE):
+        moves_accent = word.accent and word.accent != rules.usual_accents[rank_in_form(word, form, rules)]
+        return NO_FORM if moves_accent else form
+    return form
+
+
+@loop
+def _commonest(word: Word, forms: int, fitting: int, rules: Inflection) -> int:
+    """With a penalty on those that are not `fitting`. NO_FORM if the lexicon knows none of them."""
+    best, best_rank = NO_FORM, UNKNOWN_RANK
+    for form in range(len(rules.nominatives)):
+        if forms >> form & 1:
+            rank = _weighed_rank(word, form, rules) * (1 if fitting >> form & 1 else rules.penalty)
+            if rank < best_rank:
+                best, best_rank = form, rank
+    return best
+
+
+@loop
+def _weighed_rank(word: Word, form: int, rules: Inflection) -> int:
+    """The rank of the word in this form, made worse if that is an ordinary word or of the wrong number."""
+    rank = rank_in_form(word, form, rules)
+    if rank == UNKNOWN_RANK or rank > _rarest_plausible(word, rules):
+        return UNKNOWN_RANK
+    is_ordinary = rules.usual_cases[rank] == LOWER_CASE
+    wrong_number = not rules.nominatives[form].plural and ends(word, PLURAL)
+    if word.rank == UNKNOWN_RANK:
+        return rank * (rules.penalty if is_ordinary else 1) * (rules.penalty if wrong_number else 1)
+    # A word that the lexicon knows is penalised once at most, and not for being ordinary if it is so itself.
+    suspect = wrong_number or (is_ordinary and rules.usual_cases[word.rank] != LOWER_CASE)
+    return rank * rules.penalty if suspect else rank
+
+
+@inlined
+def _rarest_plausible(word: Word, rules: Inflection) -> int:
+    """The worst rank that another form of this word can have."""
+    return rules.rarer_at_most * (word.rank + rules.rank_slack)

@@ -1,35 +1,25 @@
 """A short form of a person's name takes the key of the one full name that fits it in the article."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ner_features.compiled import inlined, kernel, loop
+from ner_features.text.grammar import FEM, MASC, UNMARKED
 from ner_features.text.hashing import SEED, mix
 
 TAILS = 3  # the most words in a surname: φον ντερ Λάιεν
-UNKNOWN, MASCULINE, FEMININE = range(3)
-GENDERS = {"Masc": MASCULINE, "Fem": FEMININE}
 _NOBODY, _SEVERAL = -1, -2
 _DESCRIPTIONS_OF_A_TAIL = 6  # three genders, with and without the initial
+_ANY_INITIAL = 0
 
-
-class Person(NamedTuple):
-    """One person's name as integers; kernels see these as the columns of an array."""
-
-    key: int  # 0 for a mention that is not a person
-    initial: int  # the first letter of the first name or initial, or UNKNOWN
-    gender: int
-    sure_gender: int  # only as the article before the name shows it
-    words: int  # without initials
-    initialled: int
-    tail_1: int  # hashes of the last one, two and three words
-    tail_2: int
-    tail_3: int
-
-
-KEY, INITIAL, GENDER, SURE_GENDER, WORDS, INITIALLED, TAIL_1 = range(7)
-NO_PERSON = Person(*[0] * len(Person._fields))
+# The columns of an array of people's names. All are 0 for a mention that is not a person.
+KEY = 0  # a hash that is never 0
+INITIAL = 1  # the first letter of the first name or initial
+GENDER = 2  # MASC, FEM or UNMARKED
+SURE_GENDER = 3  # only as the article before the name shows it
+WORDS = 4  # without initials
+INITIALLED = 5
+TAIL_1 = 6  # and those after it: hashes of the last one, two and three words
+PERSON_COLUMNS = TAIL_1 + TAILS
 
 
 @kernel
@@ -83,10 +73,10 @@ def _file(name: int, people: np.ndarray, descriptions: np.ndarray, owners: np.nd
     own_gender = people[name, GENDER]
     after_first_name = people[name, WORDS] if people[name, INITIALLED] else people[name, WORDS] - 1
     for tail in range(min(after_first_name, TAILS)):
-        for gender in (UNKNOWN, MASCULINE, FEMININE):
-            if gender != own_gender and UNKNOWN not in (gender, own_gender):
+        for gender in (UNMARKED, MASC, FEM):
+            if gender != own_gender and UNMARKED not in (gender, own_gender):
                 continue
-            for initial in (UNKNOWN, people[name, INITIAL]):
+            for initial in (_ANY_INITIAL, people[name, INITIAL]):
                 description = _description(people[name, TAIL_1 + tail], gender, initial)
                 slot = _slot_of(description, descriptions, owners)
                 owner = owners[slot]
@@ -100,7 +90,7 @@ def _file(name: int, people: np.ndarray, descriptions: np.ndarray, owners: np.nd
 def _owner_of(name: int, people: np.ndarray, descriptions: np.ndarray, owners: np.ndarray) -> int:
     """The full name that ends in this one and fits its gender and any initial; or _NOBODY, or _SEVERAL."""
     all_words = people[name, TAIL_1 + people[name, WORDS] - 1]
-    initial = people[name, INITIAL] if people[name, INITIALLED] else UNKNOWN
+    initial = people[name, INITIAL] if people[name, INITIALLED] else _ANY_INITIAL
     return owners[_slot_of(_description(all_words, people[name, SURE_GENDER], initial), descriptions, owners)]
 
 

@@ -1,29 +1,34 @@
 """What each mention is called: its key, display name, gazetteer id and date value."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache, partial
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from ner_features.naming.date_parts import DateParts, DatePhraseReader
-from ner_features.naming.dates import NO_TENSE, date_value, tenses_at
-from ner_features.naming.inflection import Inflector
-from ner_features.naming.linking import NO_PERSON, UNKNOWN, Person, link_people
-from ner_features.naming.names import key_of, nominative_name, undeclined_name
-from ner_features.naming.people import name_person
-from ner_features.naming.phrases import Agreement, Phrase, agreements, fingerprints, read_phrases, span_cues
+from ner_features.naming.date_values import DateValues
+from ner_features.naming.linking import GENDER, SURE_GENDER, WORDS
+from ner_features.naming.named import NamedPhrases
+from ner_features.naming.own_names import OwnNames, PhraseNamer
+from ner_features.naming.phrases import (
+    PERSON,
+    Phrases,
+    fingerprints,
+    read_phrases,
+    role_numbers,
+    span_cues,
+    with_tags,
+)
 from ner_features.text.cues import NO_CUE
-from ner_features.text.hashing import Index, append_rows, combine
+from ner_features.text.grammar import tag_of
+from ner_features.text.hashing import Index, append_rows
 from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.passages import Passages
 from ner_features.text.spans import EntityTypes, Labelled, Role, Spans, TagFinder, has_role
 
-MOST_NAMES = 200_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
-_NO_AGREEMENT = Agreement()
+MOST_NAMES = 300_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
+# The words after an adjective are looked at too, so with this tag naming reads all the tags that it might.
+_TRIAL_TAG = tag_of("ADJ", None)
 
 
 class ListedName(NamedTuple):
@@ -37,29 +42,14 @@ class ListedName(NamedTuple):
 NameLookup = Callable[[AnalysedWords, np.ndarray, list[int]], dict[int, ListedName]]
 
 
-class Named(NamedTuple):
-    """All that follows from a mention's own words."""
-
-    key: str
-    name: str
-    gazetteer_id: str | None = None
-    person: Person = NO_PERSON
-    date: DateParts | None = None
-    # For a short form of a listed person's name: that person, whom it stands for unless its article says otherwise.
-    presumed: "Named | None" = None
-
-
 class Namer:
     """Names labelled spans. Each distinct phrase is worked out once, and then only its article's part is left to do."""
 
     def __init__(self, lexicon: Lexicon, types: EntityTypes, look_up: NameLookup) -> None:
-        self._lexicon, self._roles, self._look_up = lexicon, list(types.values()), look_up
-        self._types = list(types)
+        self._lexicon, self._look_up, self._own_names = lexicon, look_up, PhraseNamer(lexicon)
+        self._types, self._roles = list(types), role_numbers(types)
         self._is_declined, self._is_date = has_role(types, Role.NAME, Role.PERSON), has_role(types, Role.DATE)
-        self._rules = lexicon.language.rules
-        self._inflector, self._agreements = Inflector(lexicon), agreements(self._rules.inflection)
-        self._date_reader = DatePhraseReader(lexicon.language)
-        self._date_value = lru_cache(1 << 16)(partial(date_value, self._rules.dates))
+        self._dates = DateValues(lexicon)
         self._start_afresh()
 
     def __len__(self) -> int:
@@ -68,117 +58,97 @@ class Namer:
 
     def name(self, labelled: Labelled, published: pa.Array | None) -> dict[str, pa.Array]:
         """Each span's `entity_key`, `name`, `gazetteer_id` and `date_value`. `published` has each article's date."""
-        numbers = self._numbers(labelled)
-        article_spans = np.searchsorted(labelled.spans.starts, labelled.tokens.passages.article_tokens)
-        contested = link_people(numbers, article_spans, self._people)
-        # Strings are made once for each distinct name, and Arrow repeats them.
-        places, firsts = Index().add(combine(numbers, contested))
-        distinct = [self._named[number] for number in numbers[firsts].tolist()]
-        in_doubt = contested[firsts].tolist()
-        distinct = [each if doubt else each.presumed or each for each, doubt in zip(distinct, in_doubt, strict=True)]
-        return {
-            "entity_key": pa.array([each.key for each in distinct], pa.string()).take(places),
-            "name": pa.array([each.name for each in distinct], pa.string()).take(places),
-            "gazetteer_id": pa.array([each.gazetteer_id for each in distinct], pa.string()).take(places),
-            "date_value": self._date_values(labelled, numbers, published),
-        }
+        tokens, spans, _ = labelled
+        cues = span_cues(tokens, spans, self._is_declined, self._is_date)
+        hashes = fingerprints(tokens.passages, spans, cues)
+        rows = self._rows(labelled, cues, hashes)
+        columns = self._named.linked(rows, np.searchsorted(spans.starts, tokens.passages.article_tokens))
+        return columns | {"date_value": self._dates.of(labelled, self._is_date[spans.types], cues, hashes, published)}
+
+    def keep_people(self, labelled: Labelled, kept: NamedPhrases) -> np.ndarray:
+        """Copy the people into `kept`, to be linked with those of other batches, and return their rows there."""
+        spans = labelled.spans.take(self._roles[labelled.spans.types] == PERSON)
+        cues = span_cues(labelled.tokens, spans, self._is_declined, self._is_date)
+        rows = self._rows(labelled._replace(spans=spans), cues, fingerprints(labelled.tokens.passages, spans, cues))
+        return kept.copy_from(self._named, rows)
 
     def read_name(self, name: str, entity_type: str) -> tuple[str, str, str | None]:
         """The key, name and gazetteer id of a name that is given in the nominative."""
-        passages = self._lexicon.tokenise([name])
-        whole = Spans(*np.array([[0], [len(passages.starts)], [self._types.index(entity_type)], [1]]))
-        named = self._name_spans(passages, np.zeros_like, whole, [NO_CUE])[0]
-        return named.key, named.name if named.gazetteer_id else name, named.gazetteer_id
+        types, named = np.array([self._types.index(entity_type)]), NamedPhrases()
+        rows, _ = self._add(self._read_texts([name], types), types, named)
+        key, listed_name, gazetteer_id = (column[0].as_py() for column in named.columns(rows).values())
+        return key, listed_name if gazetteer_id else name, gazetteer_id
 
     def _start_afresh(self) -> None:
-        self._index = Index()
-        self._named: list[Named] = []
-        self._people: np.ndarray = np.zeros((0, len(NO_PERSON)), np.int64)
+        self._index, self._named = Index(), NamedPhrases()
+        self._found = np.zeros((0, 2), np.int32)  # by the index's numbers: a row of `_named`, and its `tags_read`
 
-    def _numbers(self, labelled: Labelled) -> np.ndarray:
-        """Each span's place in `_named` and `_people`."""
+    def _rows(self, labelled: Labelled, cues: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+        """Each span's row of `_named`. A phrase is first named without its grammar, which most do not need."""
         if len(self) > MOST_NAMES:
             self._start_afresh()
         tokens, spans, tags_at = labelled
-        cues = span_cues(tokens, spans, self._is_declined, self._is_date)
-        hashes = fingerprints(tokens.passages, spans, cues, tags_at(spans.positions()), self._is_declined)
+        rows, tags_read = self._find(tokens.passages, spans, cues, hashes, _trial_tags)
+        unsure = np.flatnonzero(tags_read)
+        if len(unsure):
+            spans = spans.take(unsure)
+            positions = spans._replace(ends=spans.starts + tags_read[unsure]).positions()
+            tags = tags_at(positions)
+
+            def known_tags(wanted: np.ndarray) -> np.ndarray:
+                # A word whose tag has no bearing gets that of an earlier word.
+                return tags[np.searchsorted(positions, wanted, "right") - 1]
+
+            hashes = with_tags(hashes[unsure], tags, tags_read[unsure])
+            rows[unsure], _ = self._find(tokens.passages, spans, cues[unsure], hashes, known_tags)
+        return rows
+
+    def _find(
+        self, passages: Passages, spans: Spans, cues: np.ndarray, hashes: np.ndarray, tags_at: TagFinder
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each span's row and `tags_read`. Those whose hashes are new are named first."""
+        known = self._index.size
         numbers, new = self._index.add(hashes)
         if len(new):
-            with _collector_paused():
-                named = self._name_spans(tokens.passages, tags_at, spans.take(new), cues[new].tolist())
-            self._people = append_rows(self._people, len(self), np.array([each.person for each in named], np.int64))
-            self._named += named
-        return numbers
+            spans = spans.take(new)
+            phrases = read_phrases(self._lexicon, passages, spans, self._roles, cues[new], tags_at)
+            self._found = append_rows(self._found, known, np.column_stack(self._add(phrases, spans.types, self._named)))
+        return self._found[:, 0][numbers], self._found[:, 1][numbers]
 
-    def _name_spans(self, passages: Passages, tags_at: TagFinder, spans: Spans, cues: list[int]) -> list[Named]:
-        """By their own words, unless a gazetteer gives them a name."""
-        positions, types = spans.positions(), spans.types.tolist()
-        bounds = np.append(0, np.cumsum(spans.ends - spans.starts))
-        words = self._lexicon.analyse_tokens(passages, positions)
-        phrases = read_phrases(passages, positions, words, tags_at(positions), bounds)
-        named = list(map(self._name_phrase, phrases, types, cues))
+    def _add(self, phrases: Phrases, types: np.ndarray, named: NamedPhrases) -> tuple[np.ndarray, np.ndarray]:
+        """Name them by their own words, unless a gazetteer gives them a name. Returns their rows and `tags_read`."""
+        own = self._own_names(phrases)
+        rows = named.add(own.keys, own.names, pa.nulls(len(types), pa.string()), own.people)
+        if listed := self._look_up(phrases.words, phrases.bounds, types.tolist()):
+            numbers, (names, ids) = np.array(list(listed)), zip(*listed.values(), strict=True)
+            as_listed = self._own_names(self._read_texts(list(names), types[numbers]))
+            _add_listed(named, rows, numbers, own, as_listed._replace(names=pa.array(names)), ids)
+            own.tags_read[numbers[phrases.roles[numbers] != PERSON]] = 0
+        return rows, own.tags_read
 
-        if listed := self._look_up(words, bounds, types):
-            listed_phrases = self._read_texts([entry.name for entry in listed.values()])
-            for (number, entry), phrase in zip(listed.items(), listed_phrases, strict=True):
-                as_listed = self._name_phrase(phrase, types[number], NO_CUE)
-                as_listed = as_listed._replace(name=entry.name, gazetteer_id=entry.gazetteer_id)
-                named[number] = _with_listed_name(named[number], as_listed)
-        return named
-
-    def _read_texts(self, texts: list[str]) -> list[Phrase]:
+    def _read_texts(self, texts: list[str], types: np.ndarray) -> Phrases:
         """Each as a phrase whose grammar is unknown."""
         passages = self._lexicon.tokenise(texts)
-        positions = np.arange(len(passages.starts))
-        words = self._lexicon.analyse_tokens(passages, positions)
-        return read_phrases(passages, positions, words, np.zeros_like(positions), passages.field_tokens)
-
-    def _name_phrase(self, phrase: Phrase, entity_type: int, cue: int) -> Named:
-        role, agreement = self._roles[entity_type], self._agreements.get(cue, _NO_AGREEMENT)
-        if role is Role.NAME:
-            key = key_of(phrase.without_punctuation(), self._inflector)
-            return Named(key, nominative_name(phrase, agreement, self._inflector))
-        if role is Role.PERSON:
-            key, name, person = name_person(phrase, agreement, self._inflector)
-            return Named(key, name, person=person)
-        folded, name = [word.folded for word in phrase.words], undeclined_name(phrase, self._lexicon)
-        if role is Role.DATE:
-            return Named(key_of(phrase.words, self._inflector), name, date=self._date_reader.read(folded, cue))
-        return Named(" ".join(folded), name)
-
-    def _date_values(self, labelled: Labelled, numbers: np.ndarray, published: pa.Array | None) -> pa.Array:
-        """For each span; null for one that is no date."""
-        is_date = self._is_date[labelled.spans.types]
-        starts = labelled.spans.starts[is_date]
-        parts = [self._named[number].date for number in numbers[is_date].tolist()]
-        days, tenses = [None] * len(parts), np.full(len(parts), NO_TENSE)
-        if parts and published is not None:
-            of_article = published.to_pylist()
-            days = [of_article[article] for article in labelled.tokens.passages.article_of(starts).tolist()]
-            if unsure := [place for place, each in enumerate(parts) if each and each.needs_tense]:
-                tenses[unsure] = tenses_at(labelled, starts[unsure], self._rules.dates)
-        dates = zip(parts, days, tenses.tolist(), strict=True)
-        values = [self._date_value(each, day, tense) if each else None for each, day, tense in dates]
-        date_numbers = pa.array(np.cumsum(is_date) - 1, mask=~is_date)
-        return pa.array(values, pa.string()).take(date_numbers)
+        whole = Spans(passages.field_tokens[:-1], passages.field_tokens[1:], types, np.ones(len(texts)))
+        return read_phrases(self._lexicon, passages, whole, self._roles, np.full(len(texts), NO_CUE), np.zeros_like)
 
 
-def _with_listed_name(own: Named, listed: Named) -> Named:
-    """A surname alone, or with an initial, may be another person's, so it keeps its own description for linking."""
-    if own.person.words >= listed.person.words:
-        # The text shows a person's gender better than a bare name does.
-        return listed._replace(person=listed.person._replace(gender=own.person.gender))
-    genders = {own.person.sure_gender, listed.person.gender} - {UNKNOWN}
-    return own._replace(presumed=listed) if len(genders) < 2 else own
+def _trial_tags(positions: np.ndarray) -> np.ndarray:
+    return np.full(len(positions), _TRIAL_TAG)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Naming makes a great many short-lived tuples and no cycles. Collecting meanwhile only takes time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _add_listed(
+    named: NamedPhrases, rows: np.ndarray, numbers: np.ndarray, own: OwnNames, listed: OwnNames, ids: tuple
+) -> None:
+    """Change the `rows` of the phrases with these numbers to those of their listed names.
+
+    A surname alone, or with an initial, may be another person's, so it keeps its own row, and only presumes that one.
+    """
+    own_people, people = own.people[numbers], listed.people
+    is_whole = own_people[:, WORDS] >= people[:, WORDS]
+    sure_gender, listed_gender = own_people[:, SURE_GENDER], people[:, GENDER]
+    may_be_same = (sure_gender == listed_gender) | (sure_gender == 0) | (listed_gender == 0)
+    people[is_whole, GENDER] = own_people[is_whole, GENDER]  # the text shows it better than a bare name does
+    listed_rows = named.add(listed.keys, listed.names, pa.array(ids, pa.string()), people)
+    named.presumed[rows[numbers[may_be_same]]] = listed_rows[may_be_same]
+    rows[numbers[is_whole]] = listed_rows[is_whole]

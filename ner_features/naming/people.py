@@ -1,83 +1,98 @@
-"""A person's key and display name, and what linking needs to know of the name."""
+"""The gender and nominative of a person's name, and what linking needs to know of it."""
 
-from ner_features.naming.inflection import Inflector
-from ner_features.naming.linking import GENDERS, TAILS, UNKNOWN, Person
-from ner_features.naming.phrases import Agreement, Phrase
-from ner_features.naming.words import Word, joined
-from ner_features.text.grammar import describe
+import numpy as np
+
+from ner_features.compiled import inlined, loop
+from ner_features.naming.inflection import nominative, nominative_rank
+from ner_features.naming.linking import GENDER, INITIAL, INITIALLED, KEY, SURE_GENDER, TAIL_1, TAILS, WORDS
+from ner_features.naming.nominatives import (
+    DECLINED_SURNAME,
+    FEMININE,
+    GENITIVE,
+    INVARIABLE_SURNAME,
+    NO_FORM,
+    PLURAL,
+    Inflection,
+)
+from ner_features.naming.phrases import Agreement
+from ner_features.naming.words import Word, ends, read_tag
+from ner_features.text.grammar import ACC, FEM, GEN, MASC, NEUT, NOM, UNMARKED, case_in, gender_in
+from ner_features.text.hashing import SEED, hash_range, mix_word
 from ner_features.text.lexicon import UNKNOWN_RANK
 
-FEMININE_MARK = " (f)"
+
+@inlined
+def sure_gender(article: Agreement) -> int:
+    """Before a person, του is masculine."""
+    return MASC if not article.gender and article.case == GEN else article.gender
 
 
-def name_person(phrase: Phrase, agreement: Agreement, inflector: Inflector) -> tuple[str, str, Person]:
-    """The key, the name in the nominative, and the description for linking."""
-    words, tagged = phrase.without_punctuation(), describe(phrase.tags[0])
-    initials = next((place for place, word in enumerate(words) if not word.spelling.endswith(".")), 0)
-    # Before a person, του is masculine.
-    sure_gender = agreement.gender or ("Masc" if agreement.case == "Gen" else "")
-    gender = sure_gender or _first_name_gender(words[initials], tagged.gender, inflector)
-    key = _key(words, sure_gender, inflector)
-    roots = [word.root for word in words[initials:]]
-    person = Person(
-        hash(key) | 1,  # never 0
-        ord(key[0]) if key else UNKNOWN,
-        GENDERS.get(sure_gender if initials else gender, UNKNOWN),
-        GENDERS.get(sure_gender, UNKNOWN),
-        len(roots),
-        initials > 0,
-        *(hash(tuple(roots[-count:])) for count in range(1, TAILS + 1)),
-    )
-    if not gender and tagged.case != "Nom":
-        gender = tagged.gender
-    nominative = _in_nominative(phrase.words, Agreement(gender, agreement.case), inflector)
-    return key, joined(nominative, phrase.spaced), person
+@loop
+def likely_gender(words: np.ndarray, opening: Word, article: Agreement, rules: Inflection) -> int:
+    """By the article, or else by the first name. `opening` is the mention's first token, whose tag may help.
 
-
-def _key(words: list[Word], sure_gender: str, inflector: Inflector) -> str:
-    """A woman's lone surname is marked, since it is spelled like a case of the man's: η Παπαδάκη, του Παπαδάκη."""
-    first = words[0]
-    is_womans = len(words) == 1 and sure_gender == "Fem" and inflector.ends(first, "feminine_surname")
-    if is_womans and not inflector.ends(first, "invariable_surname"):
-        return first.folded + FEMININE_MARK
-    return " ".join(inflector.key_words(words, person=True))
-
-
-def _first_name_gender(word: Word, tagged_gender: str, inflector: Inflector) -> str:
-    """By frequency: Σωτήρης is about as common as Σωτήρη, while Μαρίας is far rarer than Μαρία. Empty if unsure."""
-    masculine, feminine = inflector.nominative_ranks(word, "Masc", "Fem")
+    Σωτήρης is about as common as Σωτήρη, while Μαρίας is far rarer than Μαρία.
+    """
+    if sure_gender(article):
+        return sure_gender(article)
+    first_name = words[_count_initials(words)]
+    masculine, feminine = nominative_rank(first_name, MASC, rules), nominative_rank(first_name, FEM, rules)
     if masculine == UNKNOWN_RANK:
-        return ""
-    if tagged_gender == "Fem" and inflector.ends(word, "feminine"):
-        return "Fem"
-    surely_masculine, surely_not_masculine = inflector.rules.masculine_ratios
+        return UNMARKED
+    if ends(first_name, FEMININE) and gender_in(read_tag(opening)) == FEM:
+        return FEM
+    surely_masculine, surely_not_masculine = rules.masculine_ratios
     if masculine < surely_masculine * feminine:
-        return "Masc"
-    return "Fem" if masculine > surely_not_masculine * feminine else ""
+        return MASC
+    return FEM if masculine > surely_not_masculine * feminine else UNMARKED
 
 
-def _in_nominative(words: list[Word], agreement: Agreement, inflector: Inflector) -> list[str]:
-    written, declined_one = [], False
+@loop
+def describe_person(words: np.ndarray, key: np.ndarray, gender: int, article: Agreement, person: np.ndarray) -> None:
+    """Fill in `person`, a row of the columns that linking.py has."""
+    initials, sure = _count_initials(words), sure_gender(article)
+    person[KEY] = hash_range(SEED, key, 0, len(key)) | 1
+    person[INITIAL] = key[0] if len(key) else 0
+    person[SURE_GENDER] = UNMARKED if sure == NEUT else sure
+    person[GENDER] = person[SURE_GENDER] if initials or gender == NEUT else gender
+    person[WORDS], person[INITIALLED] = len(words) - initials, initials > 0
+    tail = SEED
+    for length in range(min(TAILS, len(words) - initials)):
+        person[TAIL_1 + length] = tail = mix_word(tail, words[len(words) - 1 - length].root)
+
+
+@loop
+def decline_person(words: np.ndarray, gender: int, case: int, rules: Inflection) -> None:
+    """Set the words' `form`. If the gender is UNMARKED, the first word's tag may give it."""
+    declined_one = False
     for place, word in enumerate(words):
-        form = None
-        if _may_decline(word, place == len(words) - 1, declined_one, agreement, inflector):
+        if case == NOM or not word.forms:
+            continue
+        if not gender and case_in(read_tag(words[0])) != NOM:
+            gender = gender_in(words[0].tag)
+        if gender and _may_decline(word, place == len(words) - 1, declined_one, Agreement(gender, case)):
             # A surname after a declined first name is declined too, unless the lexicon knows it only as it stands.
-            is_rare = word.rank > inflector.rules.rare_rank
-            trusted = is_rare and (declined_one or inflector.ends(word, "declined_surname"))
-            form = inflector.nominative(word, agreement.gender, trusted)
-        written.append(inflector.written(word, form))
-        declined_one |= form is not None
-    return written
+            trusted = word.rank > rules.rare_rank and (declined_one or ends(word, DECLINED_SURNAME))
+            word.form = nominative(word, gender, trusted, rules)
+            declined_one |= word.form != NO_FORM
 
 
-def _may_decline(word: Word, is_last: bool, after_declined: bool, agreement: Agreement, inflector: Inflector) -> bool:
-    if agreement.case == "Nom" or not agreement.gender or inflector.ends(word, "plural"):
+@inlined
+def _may_decline(word: Word, is_last: bool, after_declined: bool, name: Agreement) -> bool:
+    if ends(word, PLURAL) or (is_last and ends(word, INVARIABLE_SURNAME)):
         return False
-    if is_last and inflector.ends(word, "invariable_surname"):
-        return False
-    if not inflector.ends(word, "genitive"):
+    if not ends(word, GENITIVE):
         return True
     # Many surnames are genitives for good. One is declined only in a man's name that seems to be in the genitive.
-    if agreement.gender == "Fem" or agreement.case == "Acc":
+    if name.gender == FEM or name.case == ACC:
         return False
-    return agreement.case == "Gen" or after_declined or not is_last
+    return name.case == GEN or after_declined or not is_last
+
+
+@loop
+def _count_initials(words: np.ndarray) -> int:
+    """Those that the name begins with. A name of nothing else has none."""
+    for place, word in enumerate(words):
+        if not word.is_shortened:
+            return place
+    return 0

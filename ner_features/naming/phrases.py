@@ -1,62 +1,64 @@
 """A mention's words, and a fingerprint of all that its naming depends on."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ner_features.compiled import inlined, kernel
-from ner_features.naming.words import Word, word_list
 from ner_features.text import cues
 from ner_features.text.contexts import FIRST
 from ner_features.text.grammar import FEATURES
-from ner_features.text.hashing import SEED, mix, mix_word
-from ner_features.text.lexicon import AnalysedWords
+from ner_features.text.hashing import SEED, hash_range, mix, mix_word
+from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.passages import Passages
 from ner_features.text.rules import InflectionRules
-from ner_features.text.spans import Spans
+from ner_features.text.spans import EntityTypes, Role, Spans, TagFinder
 from ner_features.text.tokens import Tokens
 
-_PUNCTUATION = frozenset("«»\"'‘-–—,.")
+_ROLES = (Role.NAME, Role.PERSON, Role.DATE, Role.AMOUNT)
+NAME, PERSON, DATE, AMOUNT = range(len(_ROLES))
 
 
 class Agreement(NamedTuple):
-    """The gender and case that the article before a name shows; empty where it does not."""
+    """The gender and case that the article before a name shows; UNMARKED where it does not."""
 
-    gender: str = ""
-    case: str = ""
-
-
-class Phrase(NamedTuple):
-    """The tokens of one mention."""
-
-    words: list[Word]
-    spaced: list[bool]  # whether a space stands before each
-    tags: list[int]
-
-    def without_punctuation(self) -> list[Word]:
-        return [word for word in self.words if word.spelling not in _PUNCTUATION] or self.words
+    gender: int
+    case: int
 
 
-def agreements(rules: InflectionRules) -> dict[int, Agreement]:
-    """By cue. The rules name each group of articles by what it shows: "Masc Acc"."""
+class Phrases(NamedTuple):
+    """The tokens of some mentions, end to end. Phrase i has bounds[i]:bounds[i + 1]."""
 
-    def shown(group: str, feature: str) -> str:
-        return next((value for value in group.split() if value in FEATURES[feature]), "")
+    words: AnalysedWords
+    spaced: np.ndarray  # [token] whether a space stands before it
+    tags: np.ndarray  # [token]
+    bounds: np.ndarray
+    roles: np.ndarray  # [phrase]
+    cues: np.ndarray  # [phrase]
 
-    groups = enumerate(rules.articles, cues.FIRST_ARTICLE)
-    return {cue: Agreement(shown(group, "Gender"), shown(group, "Case")) for cue, group in groups}
+
+def role_numbers(types: EntityTypes) -> np.ndarray:
+    return np.array([_ROLES.index(role) for role in types.values()], np.int64)
+
+
+def agreements(rules: InflectionRules) -> np.ndarray:
+    """[cue, Agreement]. The rules name each group of articles by what it shows: "Masc Acc"."""
+
+    def shown(group: str, feature: str) -> int:
+        return next((FEATURES[feature].index(value) for value in group.split() if value in FEATURES[feature]), 0)
+
+    groups = [*[""] * cues.FIRST_ARTICLE, *rules.articles]
+    return np.array([Agreement(shown(group, "Gender"), shown(group, "Case")) for group in groups], np.int64)
 
 
 def read_phrases(
-    passages: Passages, positions: np.ndarray, words: AnalysedWords, tags: np.ndarray, bounds: np.ndarray
-) -> list[Phrase]:
-    """Phrase i is items bounds[i]:bounds[i + 1] of the tokens at `positions`, which have these words and tags."""
-    all_words, all_tags = word_list(words), tags.tolist()
-    spaced = (passages.starts[positions] > passages.ends[positions - 1]).tolist()
-    return [
-        Phrase(all_words[first:end], spaced[first:end], all_tags[first:end]) for first, end in pairwise(bounds.tolist())
-    ]
+    lexicon: Lexicon, passages: Passages, spans: Spans, roles: np.ndarray, cue_of_span: np.ndarray, tags_at: TagFinder
+) -> Phrases:
+    """`roles` has that of each type."""
+    positions = spans.positions()
+    words = lexicon.analyse_tokens(passages, positions)
+    spaced = passages.starts[positions] > passages.ends[positions - 1]
+    return Phrases(words, spaced, tags_at(positions), spans.bounds(), roles[spans.types], cue_of_span)
 
 
 def span_cues(tokens: Tokens, spans: Spans, takes_article: np.ndarray, is_date: np.ndarray) -> np.ndarray:
@@ -98,34 +100,31 @@ def _cue_before(token: int, words: np.ndarray, contexts: np.ndarray, word_cues: 
     return cues.NO_CUE if contexts[token] & FIRST else word_cues[words[token - 1]]
 
 
-def fingerprints(
-    passages: Passages, spans: Spans, cue_of_span: np.ndarray, tags: np.ndarray, is_declined: np.ndarray
-) -> np.ndarray:
-    """For each span a hash of its type, cue, words and spacing, and of its grammar if its type is declined.
-
-    `tags` are those of the spans' tokens, end to end, and `is_declined` has a flag for each type.
-    """
-    return _fingerprints(spans, cue_of_span, tags, is_declined, passages.starts, passages.ends, passages.hashes)
+def fingerprints(passages: Passages, spans: Spans, cue_of_span: np.ndarray) -> np.ndarray:
+    """For each span a hash of its type, cue, words and spacing."""
+    return _fingerprints(spans, cue_of_span, passages.starts, passages.ends, passages.hashes)
 
 
 @kernel
 def _fingerprints(
-    spans: Spans,
-    cue_of_span: np.ndarray,
-    tags: np.ndarray,
-    is_declined: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    word_hashes: np.ndarray,
+    spans: Spans, cue_of_span: np.ndarray, starts: np.ndarray, ends: np.ndarray, word_hashes: np.ndarray
 ) -> np.ndarray:
-    hashes, done = np.empty(len(spans.starts), np.int64), 0
+    hashes = np.empty(len(spans.starts), np.int64)
     for span in range(len(hashes)):
-        first, kind = spans.starts[span], spans.types[span]
-        state = mix(mix(SEED, kind), cue_of_span[span])
+        first = spans.starts[span]
+        state = mix(mix(SEED, spans.types[span]), cue_of_span[span])
         for token in range(first, spans.ends[span]):
             spaced = token > first and starts[token] > ends[token - 1]
-            tag = tags[done] if is_declined[kind] else 0
-            state = mix_word(mix(mix(state, spaced), tag), word_hashes[token])
-            done += 1
+            state = mix_word(mix(state, spaced), word_hashes[token])
         hashes[span] = state
     return hashes
+
+
+@kernel
+def with_tags(hashes: np.ndarray, tags: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Each fingerprint with the next counts[i] of the tags added to it."""
+    longer, done = np.empty(len(hashes), np.int64), 0
+    for span in range(len(hashes)):
+        longer[span] = hash_range(hashes[span], tags, done, done + counts[span])
+        done += counts[span]
+    return longer

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from ner_features.errors import UserError
 from ner_features.text.grammar import tag_of
 from ner_features.text.lexicon import Lexicon
-from ner_features.text.page_text import blanked
-from ner_features.text.passages import FIELDS, GivenTokens, Passages
+from ner_features.text.passages import FIELDS, GivenTokens, Passages, text_field
+from ner_features.text.strings import Strings, decoded
 from ner_features.text.tokens import Tokens
 
 BATCH_BYTES = 1 << 21
@@ -78,19 +78,28 @@ def in_batches(articles: pa.Table) -> Iterator[tuple[int, pa.Table]]:
 
 def read_articles(articles: pa.Table, lexicon: Lexicon) -> Passages:
     """Tokens and sentences, outside the `untagged` stretches. Given tokens, grammar and lemmas are kept."""
-    fields = [""] * (len(FIELDS) * len(articles))
-    for place, name in enumerate(FIELDS):
-        if name in articles.schema.names:
-            fields[place :: len(FIELDS)] = [value or "" for value in articles[name].to_pylist()]
-    if "untagged" in articles.schema.names:
-        for row in np.flatnonzero(pc.list_value_length(articles["untagged"]).fill_null(0)).tolist():
-            place = row * len(FIELDS) + FIELDS.index("text")
-            fields[place] = blanked(fields[place], articles["untagged"][row].as_py())
+    fields = _fields(articles)
     if "given_tokens" not in articles.schema.names or articles["given_tokens"].null_count == len(articles):
         return lexicon.tokenise(fields)
     given = _given_tokens(articles["given_tokens"].combine_chunks())
-    _check_offsets(given, fields[FIELDS.index("text") :: len(FIELDS)])
+    _check_offsets(given, np.diff(fields.offsets)[text_field(given.articles)])
     return lexicon.tokenise(fields, given)
+
+
+def _fields(articles: pa.Table) -> Strings:
+    """Each article's FIELDS in turn. An untagged stretch is a blank line as long as itself, so that offsets hold."""
+    missing = pa.chunked_array([pa.nulls(len(articles))])
+    columns = [articles[name] if name in articles.schema.names else missing for name in FIELDS]
+    end_to_end = pa.concat_arrays([chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks])
+    fields = decoded(end_to_end.take(np.arange(len(end_to_end)).reshape(len(FIELDS), -1).T.ravel()))
+    if "untagged" in articles.schema.names:
+        lists = articles["untagged"].combine_chunks()
+        stretches, rows = lists.flatten(), pc.list_parent_indices(lists).to_pylist()
+        for row, stretch in zip(rows, stretches.to_pylist(), strict=True):
+            text = fields.chars[fields.offsets[text_field(row)] : fields.offsets[text_field(row) + 1]]
+            blank = text[stretch["start_char"] : stretch["end_char"]]
+            blank[:2], blank[2:] = ord("\n"), ord(" ")
+    return fields
 
 
 def _given_tokens(lists: pa.Array) -> GivenTokens:
@@ -106,9 +115,8 @@ def _given_tokens(lists: pa.Array) -> GivenTokens:
     )
 
 
-def _check_offsets(given: GivenTokens, texts: list[str]) -> None:
-    """Kernels do not."""
-    lengths = np.array([len(text) for text in texts])[given.articles]
+def _check_offsets(given: GivenTokens, lengths: np.ndarray) -> None:
+    """Kernels do not. `lengths` has that of each token's text."""
     in_order = (np.diff(given.articles) > 0) | (given.starts[1:] >= given.ends[:-1])
     inside = (given.starts >= 0) & (given.starts < given.ends) & (given.ends <= lengths)
     if not (in_order.all() and inside.all()):

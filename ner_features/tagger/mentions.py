@@ -10,6 +10,7 @@ from ner_features.schemas import FOUND
 from ner_features.tagger.articles import ArticleBatch
 from ner_features.text.passages import FIELDS
 from ner_features.text.spans import Spans
+from ner_features.text.strings import encoded
 
 
 def mention_table(batch: ArticleBatch, spans: Spans, names: Mapping[str, pa.Array], types: Iterable[str]) -> pa.Table:
@@ -32,5 +33,5 @@ def where_in_articles(batch: ArticleBatch, first_tokens: np.ndarray, end_tokens:
         "sentence": (passages.sentence_of(first_tokens) - first_sentences[fields]).astype(np.int32),
         "start_char": (starts - passages.field_chars[fields]).astype(np.int32),
         "end_char": (ends - passages.field_chars[fields]).astype(np.int32),
-        "surface": pa.array(passages.surfaces(starts, ends), pa.string()),
+        "surface": encoded(passages.chars, starts, ends),
     }

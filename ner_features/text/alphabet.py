@@ -32,7 +32,7 @@ _SPELLED_AS = {
     "Δ": "\u2206",
 }
 # The scripts up to Armenian, accented Latin and polytonic Greek, the ohm and kelvin signs, and full-width forms.
-_WITH_VARIANTS = (*range(0x590), *range(0x1E00, 0x2000), 0x2126, 0x212A, *range(0xFF10, 0xFF5B))
+WITH_VARIANTS = (*range(0x590), *range(0x1E00, 0x2000), 0x2126, 0x212A, *range(0xFF10, 0xFF5B))
 # Monotonic Greek keeps one accent and the diaeresis.
 _GREEK_MARKS = {"\u0300": ACUTE, "\u0301": ACUTE, "\u0342": ACUTE, "\u0308": DIAERESIS}
 
@@ -74,7 +74,7 @@ def _unicode_tables() -> tuple[np.ndarray, ...]:
     folded = plain.copy()
     traits = np.zeros(TABLE_SIZE, np.uint8)
     composed = np.repeat(plain[:COMPOSABLE, None], MARKS, axis=1)
-    for code in _WITH_VARIANTS:
+    for code in WITH_VARIANTS:
         if kind[code] < DIGIT:
             continue
         letter = _monotonic(chr(code))

@@ -2,9 +2,10 @@
 
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
+
+from ner_features.compiled import inlined
 
 POS = (
     *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"),
@@ -24,15 +25,11 @@ MORPHOLOGIES = tuple(
 # How many options each part of a tag has. The parts are the tag's digits, the first the most significant.
 CHOICES = (2, len(POS), *map(len, FEATURES.values()))
 _FIRST_PAST_TAG = len(POS) * len(MORPHOLOGIES)
-
-
-class WordGrammar(NamedTuple):
-    """A tag in UD's words; a feature that it lacks is empty."""
-
-    pos: str
-    case: str
-    gender: str
-    number: str
+# For kernels: places in POS and in FEATURES. As NumPy's integers, they do not make numba compile a callee for each.
+ADJECTIVE = POS.index("ADJ")
+UNMARKED, MASC, FEM, NEUT = np.arange(4)
+NOM, GEN, ACC = np.arange(1, 4)
+_, _PARTS_OF_SPEECH, _CASES, _GENDERS, _NUMBERS = CHOICES
 
 
 @cache
@@ -62,10 +59,19 @@ def is_past(tags: np.ndarray) -> np.ndarray:
     return tags >= _FIRST_PAST_TAG
 
 
-@cache
-def describe(tag: int) -> WordGrammar:
-    tags = np.array(tag)
-    return WordGrammar(POS[pos_of(tags)], *_COMBINATIONS[morphology_of(tags)])
+@inlined
+def pos_in(tag: int) -> int:
+    return tag // (_CASES * _GENDERS * _NUMBERS) % _PARTS_OF_SPEECH
+
+
+@inlined
+def case_in(tag: int) -> int:
+    return tag // (_GENDERS * _NUMBERS) % _CASES
+
+
+@inlined
+def gender_in(tag: int) -> int:
+    return tag // _NUMBERS % _GENDERS
 
 
 @cache

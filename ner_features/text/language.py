@@ -1,6 +1,6 @@
 """A language's rules in the form that kernels need."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from ner_features.text.alphabet import build_alphabet
 from ner_features.text.cues import CueFinder
 from ner_features.text.hashing import Index
+from ner_features.text.lettering import build_lettering
 from ner_features.text.roots import build_endings
 from ner_features.text.rules import LanguageRules, installed_rules
 from ner_features.text.spelling import spell_strings
@@ -40,6 +41,10 @@ class Language:
             glued_words=self._listed(rules.writing.glued_words),
             links=self._listed(rules.writing.links),
         )
+
+    @cached_property
+    def lettering(self) -> np.ndarray:
+        return build_lettering(self.alphabet)
 
     def _listed(self, words: str) -> np.ndarray:
         return Index(spell_strings(words.split(), self.alphabet).hashes).slots

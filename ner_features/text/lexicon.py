@@ -1,21 +1,20 @@
 """What is known of a folded word from plain text: how common it is, and how it is usually written."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ner_features.compiled import kernel
-from ner_features.text.alphabet import ACUTE, IDENTICAL_TWIN, LATIN, LOWER, VOWEL
+from ner_features.compiled import kernel, loop
+from ner_features.text.alphabet import LOWER
 from ner_features.text.hashing import ABSENT, SEED, Index, hash_range, look_up
 from ner_features.text.language import Language
 from ner_features.text.passages import GivenTokens, Passages, tokenise
 from ner_features.text.roots import Roots, find_roots
 from ner_features.text.seams import find_seams
 from ner_features.text.spelling import Spelled, spell, spell_strings
+from ner_features.text.strings import Strings
 
 UNKNOWN_RANK = 10**9
 _SHORTEST_OLD_FORM = 6  # letters; shorter words that end alike are mostly foreign: Ιράν, Άλαν
@@ -48,9 +47,8 @@ class Lexicon:
         self.language, self.entries = language, entries
         self.alphabet = language.alphabet
         self.index = Index(entries.hashes)
-        self.rank = lru_cache(1 << 15)(self._rank)
 
-    def tokenise(self, fields: list[str], given: GivenTokens | None = None) -> Passages:
+    def tokenise(self, fields: list[str] | Strings, given: GivenTokens | None = None) -> Passages:
         """By the language's rules, and with words that were glued together parted."""
         return tokenise(fields, self.language, given, self._seams if self.language.rules.writing.glued_words else None)
 
@@ -63,44 +61,6 @@ class Lexicon:
 
     def analyse_strings(self, words: Sequence[str]) -> AnalysedWords:
         return self._looked_up(spell_strings(words, self.alphabet))
-
-    def _rank(self, folded: str) -> int:
-        """The row of one folded word; `UNKNOWN_RANK` if there is none."""
-        entry = _entry_of(self.index.slots, folded.encode("utf-32-le"))
-        return UNKNOWN_RANK if entry == ABSENT else entry
-
-    def accented(self, word: str, folded: str, otherwise: int) -> str:
-        """`word` with the accent that the lexicon knows, else on the vowel `otherwise` from the end."""
-        rank = self.rank(folded)
-        place = otherwise if rank == UNKNOWN_RANK else int(self.entries.accent[rank])
-        vowels = [index for index, letter in enumerate(word) if letter in self._vowels]
-        bare = word.translate(self._without_accent)
-        if not 0 < place <= len(vowels):
-            return bare
-        index = vowels[-place]
-        return unicodedata.normalize("NFC", bare[: index + 1] + ACUTE + bare[index + 1 :])
-
-    def in_latin(self, word: str) -> str:
-        """With Latin letters for the native ones that look just like them."""
-        return word.translate(self._latin_twins)
-
-    def count_vowels(self, word: str) -> int:
-        return sum(letter in self._vowels for letter in word)
-
-    @cached_property
-    def _latin_twins(self) -> dict[int, int]:
-        traits = self.alphabet.traits
-        twins = np.flatnonzero((traits & IDENTICAL_TWIN != 0) & (traits & LATIN == 0))
-        return dict(zip(twins.tolist(), self.alphabet.twin[twins].tolist(), strict=True))
-
-    @cached_property
-    def _vowels(self) -> frozenset[str]:
-        return frozenset(map(chr, np.flatnonzero(self.alphabet.traits & VOWEL)))
-
-    @cached_property
-    def _without_accent(self) -> dict[int, str]:
-        parts = {ord(vowel): unicodedata.normalize("NFD", vowel) for vowel in self._vowels}
-        return {code: unicodedata.normalize("NFC", letter.replace(ACUTE, "")) for code, letter in parts.items()}
 
     def _seams(self, chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         return find_seams(chars, starts, ends, self.alphabet, self.index.slots, self.language.word_lists.glued_words)
@@ -144,7 +104,8 @@ def _are_old_forms(
     return old
 
 
-@kernel
-def _entry_of(slots: np.ndarray, utf32: bytes) -> int:
-    chars = np.frombuffer(utf32, np.int32)
-    return look_up(slots, hash_range(SEED, chars, 0, len(chars)))
+@loop
+def rank_with_ending(slots: np.ndarray, root: int, ending: np.ndarray) -> int:
+    """The rank of a folded word, given the hash of its first letters and the rest of them; or UNKNOWN_RANK."""
+    rank = look_up(slots, hash_range(root, ending, 0, len(ending)))
+    return UNKNOWN_RANK if rank == ABSENT else rank

@@ -9,7 +9,7 @@ from ner_features.compiled import kernel
 from ner_features.text.hashing import hash_ranges
 from ner_features.text.language import Language, installed_language
 from ner_features.text.sentences import LONGEST_SENTENCE, find_sentences
-from ner_features.text.spelling import code_points
+from ner_features.text.strings import Strings, decoded, encoded
 from ner_features.text.tokeniser import find_tokens
 
 FIELDS = ("title", "text")
@@ -35,8 +35,7 @@ class Passages(NamedTuple):
     Methods that take the positions of tokens need them in ascending order.
     """
 
-    text: str
-    chars: np.ndarray  # the code points of `text`
+    chars: np.ndarray  # code points
     field_chars: np.ndarray  # field f is chars[field_chars[f]:field_chars[f + 1]]
     field_tokens: np.ndarray  # and tokens field_tokens[f]:field_tokens[f + 1]
     starts: np.ndarray  # token t is chars[starts[t]:ends[t]]
@@ -66,8 +65,7 @@ class Passages(NamedTuple):
 
     def surfaces(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The text between each pair of offsets into `chars`."""
-        text = self.text
-        return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        return encoded(self.chars, starts, ends).to_pylist()  # type: ignore[no-any-return]
 
 
 class _TokenArrays(NamedTuple):
@@ -90,11 +88,10 @@ def cut(fields: list[str], code: str) -> Passages:
 
 
 def tokenise(
-    fields: list[str], language: Language, given: GivenTokens | None = None, seams: SeamFinder | None = None
+    fields: list[str] | Strings, language: Language, given: GivenTokens | None = None, seams: SeamFinder | None = None
 ) -> Passages:
     """A text that has `given` tokens keeps those."""
-    text = "".join(fields)
-    chars, field_chars = code_points(text), np.cumsum([0, *map(len, fields)])
+    chars, field_chars = fields if isinstance(fields, Strings) else decoded(fields)
     starts, ends, hashes = find_tokens(chars, field_chars, language)
     if seams:
         starts, ends, hashes = _parted(chars, starts, ends, hashes, seams(chars, starts, ends))
@@ -107,7 +104,7 @@ def tokenise(
     field_tokens = np.searchsorted(tokens.starts, field_chars.astype(np.int32))
     sentences = _sentence_bounds(tokens.opens_sentence, field_tokens)
     return Passages(
-        text, chars, field_chars, field_tokens, tokens.starts, tokens.ends, tokens.hashes, sentences, tags, lemmas
+        chars, field_chars, field_tokens, tokens.starts, tokens.ends, tokens.hashes, sentences, tags, lemmas
     )
 
 

@@ -4,9 +4,9 @@ A rule that is added here must default to having no effect, since the models tha
 The files of `languages/el` explain the word lists.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from ner_features.config import Settings
 from ner_features.resources import language_data
@@ -14,6 +14,7 @@ from ner_features.resources import language_data
 Letter = Annotated[str, Field(min_length=1, max_length=1)]
 LetterPair = Annotated[str, Field(min_length=2, max_length=2)]
 Group = Literal["people", "organisations", "places"]
+MOST_NOMINATIVES = 63  # each is a bit of an int64
 CueName = Literal["last", "next", "this", "ago", "ago_link", "future", "unanchored"]
 
 
@@ -70,6 +71,13 @@ class InflectionRules(Settings):
     # The rank of a word's masculine nominative over that of its other one: under the first ratio it is surely
     # masculine, and over the second surely not.
     masculine_ratios: tuple[PositiveFloat, PositiveFloat] = (1.5, 2.5)
+
+    @model_validator(mode="after")
+    def _few_enough(self) -> Self:
+        declensions = filter(None, [*self.declensions.values(), self.two_gender_adjectives])
+        if sum(len(declension.nominative) for declension in declensions) > MOST_NOMINATIVES:
+            raise ValueError(f"the declensions may have {MOST_NOMINATIVES} nominatives at most")
+        return self
 
 
 class DateRules(Settings):

@@ -56,6 +56,10 @@ class Spans(NamedTuple):
         tokens_skipped = self.ends - np.cumsum(lengths)
         return np.arange(lengths.sum()) + np.repeat(tokens_skipped, lengths)
 
+    def bounds(self) -> np.ndarray:
+        """Span i has the items bounds[i]:bounds[i + 1] of `positions`."""
+        return np.append(0, np.cumsum(self.ends - self.starts))
+
     def triples(self) -> list[tuple[int, int, int]]:
         """The start, end and type of each."""
         return list(zip(self.starts.tolist(), self.ends.tolist(), self.types.tolist(), strict=True))

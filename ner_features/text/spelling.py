@@ -5,7 +5,6 @@ nothing invisible. All later steps see only this, so the way a word was typed ch
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +29,7 @@ from ner_features.text.alphabet import (
     Alphabet,
 )
 from ner_features.text.hashing import SEED, hash_range
+from ner_features.text.strings import Strings, decoded
 
 LONGEST_WORD = 200  # letters past this are not read
 UNCASED, LOWER_CASE, TITLE_CASE, UPPER_CASE = range(4)
@@ -49,19 +49,15 @@ class Spelled(NamedTuple):
     accents: np.ndarray  # the accented vowel, counted from the last; 0 for none
 
     def spellings(self) -> list[str]:
-        return _strings(self.letters, self.offsets)
+        return _strings(Strings(self.letters, self.offsets))
 
     def folded_forms(self) -> list[str]:
-        return _strings(self.folded, self.folded_offsets)
-
-
-def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.int32)
+        return _strings(Strings(self.folded, self.folded_offsets))
 
 
 def spell_strings(words: Sequence[str], alphabet: Alphabet) -> Spelled:
-    offsets = np.cumsum([0, *map(len, words)])
-    return spell(code_points("".join(words)), offsets[:-1], offsets[1:], alphabet)
+    chars, offsets = decoded(words)
+    return spell(chars, offsets[:-1], offsets[1:], alphabet)
 
 
 def spell(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, alphabet: Alphabet) -> Spelled:
@@ -69,9 +65,8 @@ def spell(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, alphabet: Alp
     return Spelled(*_spell(chars, starts.astype(np.int64), ends.astype(np.int64), alphabet))
 
 
-def _strings(letters: np.ndarray, offsets: np.ndarray) -> list[str]:
-    text, cuts = letters[: offsets[-1]].tobytes().decode("utf-32-le"), offsets.tolist()
-    return [text[start:end] for start, end in pairwise(cuts)]
+def _strings(strings: Strings) -> list[str]:
+    return strings.to_arrow().to_pylist()  # type: ignore[no-any-return]
 
 
 @kernel

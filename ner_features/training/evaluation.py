@@ -75,7 +75,7 @@ def score_grammar(tagger: Tagger, documents: Sequence[AnnotatedText]) -> dict[st
     def tags_and_lemmas(batch: ArticleBatch) -> tuple[np.ndarray, list[str]]:
         grammar, positions = tagger.labeller.grammar(batch.tokens), np.arange(len(batch.tokens))
         numbers, _ = grammar.lemmas_at(positions)
-        return grammar.tags_at(positions), grammar.lemma_texts(numbers)
+        return grammar.tags_at(positions), grammar.lemma_texts(numbers).to_pylist()
 
     batches = tagger.map_batches(tags_and_lemmas, as_articles(documents))
     found, lemmas = np.concatenate([tags for tags, _ in batches]), [lemma for _, some in batches for lemma in some]

@@ -95,7 +95,7 @@ class Suggester:
         for number, article, root, doubt in zip(*(column.tolist() for column in columns), strict=True):
             if number not in found:
                 first, end = passages.sentences[number : number + 2].tolist()
-                text = passages.text[passages.starts[first] : passages.ends[end - 1]]
+                [text] = passages.surfaces(passages.starts[[first]], passages.ends[[end - 1]])
                 found[number] = Sentence(text, urls[article], end - first, {})
             found[number].doubts[root] = doubt
         return [each for each in found.values() if FEWEST_TOKENS <= each.tokens <= MOST_TOKENS]

@@ -84,7 +84,7 @@ def test_tokens_are_in_order_and_cover_all_that_is_visible(fields):
     covered = [place for start, end in zip(passages.starts, passages.ends, strict=True) for place in range(start, end)]
     assert covered == sorted(set(covered))
     assert all(passages.starts < passages.ends)
-    left_out = {passages.text[place] for place in set(range(len(passages.text))) - set(covered)} - {"_"}
+    left_out = {chr(passages.chars[place]) for place in set(range(len(passages.chars))) - set(covered)} - {"_"}
     assert all(unicodedata.category(char)[0] in "ZM" or unicodedata.category(char) in ("Cc", "Cf") for char in left_out)
     words = passages.surfaces(passages.starts, passages.ends)
     assert all(len(word.split()) == 1 or re.search("[-¬\u00ad][^\\S ]", word) for word in words)
