@@ -34,9 +34,7 @@ def mentions_of(selection: Selection, entity: Row) -> str:
     keys = [row["entity_key"] for row in [entity, *links]]
     selection.connection.execute("SET VARIABLE keys = ?", [keys])
     selection.connection.execute("SET VARIABLE entity = ?", [entity["entity"]])
-    return (
-        "(FROM kept_mentions WHERE list_contains(getvariable('keys'), entity_key) AND entity = getvariable('entity'))"
-    )
+    return "(FROM all_mentions WHERE list_contains(getvariable('keys'), entity_key) AND entity = getvariable('entity'))"
 
 
 def joins_of(selection: Selection, entities: list[Row]) -> dict[str, str]:

@@ -1,15 +1,12 @@
 """Finding entities by a name, however it is typed."""
 
-import io
 from collections.abc import Sequence
 
-import pyarrow.parquet as pq
-
 from ner_features.analysis.connection import Row
+from ner_features.analysis.gazetteer import load_gazetteer
 from ner_features.analysis.patterns import patterns
 from ner_features.analysis.queries import RANKING, of_types
 from ner_features.analysis.selection import ENTITY, Selection, summed
-from ner_features.dataset.model_store import stored_model
 from ner_features.entity_types import GROUPS, IS_NAME
 from ner_features.resources import language_data
 
@@ -28,16 +25,17 @@ def load_aliases(selection: Selection) -> None:
             FROM (SELECT unnest(?::VARCHAR[]) AS name, unnest(?::VARCHAR[]) AS text)""",
         [[name for name, _ in pairs], [alias for _, alias in pairs]],
     )
-    if gazetteer_id := selection.dataset.manifest.setup.gazetteer_id:
-        stored = stored_model(selection.dataset.folder, f"gazetteer-{gazetteer_id}")["gazetteer.parquet"]
-        selection.connection.register("gazetteer", pq.ParquetFile(io.BytesIO(stored)).read(["name", "text"]))
-        selection.connection.execute(
-            f"INSERT INTO aliases SELECT name, {folded('text')} FROM gazetteer WHERE text <> name"
-        )
+    load_gazetteer(selection.dataset, selection.connection)
+    selection.connection.execute(f"INSERT INTO aliases SELECT name, {folded('text')} FROM gazetteer WHERE text <> name")
 
 
 def find(
-    selection: Selection, typed: str, types: Sequence[str] = (), most: int = 20, is_key: bool = False
+    selection: Selection,
+    typed: str,
+    types: Sequence[str] = (),
+    most: int = 20,
+    is_key: bool = False,
+    unlisted_too: bool = False,
 ) -> list[Row]:
     """The entities that fit, best first: whole names and surnames, then parts of names, then beginnings of words."""
     if is_key:
@@ -58,7 +56,7 @@ def find(
             UNION SELECT entity_id, entity_key, type, name FROM entity_days WHERE entity_id IS NULL
         ), ranks AS MATERIALIZED (
             SELECT {ENTITY}, min({rank}) AS rank FROM keys WHERE {fitting} GROUP BY entity
-        ), days AS MATERIALIZED (FROM kept_days SEMI JOIN ranks USING (entity))
+        ), days AS MATERIALIZED (FROM {"all_days" if unlisted_too else "kept_days"} SEMI JOIN ranks USING (entity))
         SELECT name, type, articles, mentions, first, last, entity_key, entity_id, entity
         FROM {summed("days")} JOIN ranks USING (entity)
         JOIN (SELECT entity, min(published) AS first, max(published) AS last FROM days GROUP BY ALL) USING (entity)

@@ -14,6 +14,7 @@ import duckdb
 
 from ner_features.analysis import connection as connections
 from ner_features.analysis.connection import Row
+from ner_features.analysis.gazetteer import load_listed
 from ner_features.dataset import Dataset
 from ner_features.errors import UserError
 from ner_features.text.folding import fold
@@ -36,6 +37,8 @@ class Filters:
     topics: tuple[str, ...] = ()
     sections: tuple[str, ...] = ()
     once: bool = False  # keep only the earliest article of each story
+    listed: bool = False  # keep only the gazetteer's names. The articles, and so the totals, stay as they are.
+    new: str | None = None  # the lowest `first_run_id` to keep: see `news_of`
 
     def describe(self) -> list[str]:
         lists = {"source": self.sources, "topic": self.topics, "section": self.sections}
@@ -43,6 +46,8 @@ class Filters:
             *(f"{word} {day}" for word, day in (("since", self.since), ("until", self.until)) if day),
             *(f"{word} {' or '.join(values)}" for word, values in lists.items() if values),
             *(["copies counted once"] if self.once else []),
+            *(["listed names only"] if self.listed else []),
+            *([f"first stored since {_moment(self.new)} UTC"] if self.new else []),
         ]
 
 
@@ -61,6 +66,7 @@ class Selection:
     """A connection whose views kept_articles, kept_mentions, kept_days and kept_totals have the filters applied.
 
     In kept_mentions and kept_days, `entity` is the `entity_id`, or for a date or an amount its type and key.
+    With `listed` they have only the gazetteer's entities, and all_mentions and all_days have the others too.
     """
 
     def __init__(self, dataset: Dataset, connection: duckdb.DuckDBPyConnection, filters: Filters) -> None:
@@ -75,10 +81,11 @@ class Selection:
         others = self._all_of(
             self._among("topic", "stored_articles", filters.topics),
             self._among("section", "stored_articles", filters.sections),
+            self._bound("new", "first_run_id >= {}", filters.new),
         )
         articles, mentions = f"FROM articles WHERE {daily}", f"SELECT *, {ENTITY} FROM mentions WHERE {daily}"
         days, totals = f"SELECT *, {ENTITY} FROM entity_days WHERE {daily}", f"FROM source_days WHERE {daily}"
-        if filters.topics or filters.sections or filters.once:
+        if filters.topics or filters.sections or filters.once or filters.new:
             first_copy = (
                 "row_number() OVER (PARTITION BY story_id ORDER BY article_id <> story_id, published, article_id)"
             )
@@ -91,8 +98,14 @@ class Selection:
             days = f"FROM ({per_article(numbered)})"
             articles, mentions = (f"{source} AND article_id IN (FROM kept)" for source in (articles, mentions))
             totals = "SELECT published, source, 1 AS articles FROM kept_articles"
-        for name, query in {"articles": articles, "mentions": mentions, "days": days, "totals": totals}.items():
-            connection.execute(f"CREATE VIEW kept_{name} AS {query}")
+        if filters.listed:
+            load_listed(dataset, connection)
+        listed = "SEMI JOIN listed USING (entity_id)" if filters.listed else ""
+        connection.execute(f"CREATE VIEW kept_articles AS {articles}; CREATE VIEW kept_totals AS {totals}")
+        for name, query in {"mentions": mentions, "days": days}.items():
+            connection.execute(
+                f"CREATE VIEW all_{name} AS {query}; CREATE VIEW kept_{name} AS FROM all_{name} {listed}"
+            )
 
     def rows(self, query: str, **parameters: object) -> list[Row]:
         return connections.rows(self.connection, query, **parameters)
@@ -165,6 +178,12 @@ def ask(location: str | os.PathLike[str], filters: Filters, question: Callable[[
                 if not connections.has_changed(dataset):
                     raise connections.unreadable(dataset, error) from error
     raise connections.keeps_changing(location)
+
+
+def _moment(run_id: str) -> str:
+    """When the run began, to the minute."""
+    day = f"{run_id[:4]}-{run_id[4:6]}-{run_id[6:8]}"
+    return f"{day} {run_id[9:11]}:{run_id[11:13]}" if "T" in run_id else day
 
 
 def _plain(value: str) -> str:

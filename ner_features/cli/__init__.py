@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ner_features.cli.filters import bind_new
 from ner_features.errors import UserError
 
 # Each command is the function of that name in the module given.
@@ -32,6 +33,11 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = COMMANDS.get(cmd_name)
         return getattr(import_module(f"{__name__}.{module}"), cmd_name) if module else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        return super().resolve_command(ctx, bind_new(args))
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -1,18 +1,17 @@
 """The analysts' commands: `top`, `find` and `report`."""
 
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ner_features.cli.filters import Command, filter_options
 from ner_features.errors import UserError
 
 if TYPE_CHECKING:
     from ner_features.analysis.connection import Row
     from ner_features.analysis.selection import Filters, Selection
 
-Command = Callable[..., None]
 GROUPINGS = click.Choice(["day", "week", "month", "year", "source", "topic", "section"])
 EVERY_ROW = 2**31 - 1
 SENTENCES_SHOWN = 3
@@ -25,30 +24,6 @@ SENTENCES = ["published", "source", "text", "title", "url", "article_id", "field
 
 class NothingFound(UserError):
     exit_code = 1
-
-
-def filter_options(command: Command) -> Command:
-    """The options that choose articles. The command gets them as `filters`."""
-
-    @click.option("--during", metavar="DATE", help="Only this year, month or day: 2020, 2020-04, 2020-04-15.")
-    @click.option("--since", "--from", metavar="DATE", help="From the start of this year, month or day.")
-    @click.option("--until", "--to", metavar="DATE", help="To the end of this year, month or day.")
-    @click.option("--source", multiple=True, metavar="NAME", help="Only this outlet. May be repeated.")
-    @click.option("--topic", multiple=True, metavar="NAME", help="Only this topic. May be repeated.")
-    @click.option("--section", multiple=True, metavar="NAME", help="Only this section. May be repeated.")
-    @click.option("--once", is_flag=True, help="Count the copies and near-copies of a story once.")
-    @wraps(command)
-    def filtered(during: str | None, since: str | None, until: str | None, **options: Any) -> None:
-        from ner_features.analysis.selection import Filters, period
-
-        first = max((period(text)[0] for text in (during, since) if text is not None), default=None)
-        last = min((period(text)[1] for text in (during, until) if text is not None), default=None)
-        if first and last and first > last:
-            raise UserError(f"the dates begin on {first}, after they end on {last}.")
-        filters = Filters(first, last, *map(options.pop, ("source", "topic", "section", "once")))
-        command(filters=filters, **options)
-
-    return filtered
 
 
 def format_options(command: Command) -> Command:
@@ -80,7 +55,11 @@ def top(
     from ner_features.analysis.selection import ask
 
     def question(selection: "Selection") -> list["Row"]:
-        entity = None if companion is None else _best(search.find(selection, companion, most=1), companion)
+        entity = (
+            None
+            if companion is None
+            else _best(search.find(selection, companion, most=1, unlisted_too=True), companion)
+        )
         return queries.top(selection, types, rows or EVERY_ROW, by, entity)
 
     print_rows([by, *TOP] if by else TOP, ask(dataset, filters, question), form)

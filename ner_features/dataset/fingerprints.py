@@ -47,6 +47,7 @@ class Fingerprint(NamedTuple):
     position: str | None
     file_size: int
     file_time: int
+    first_run_id: str | None
     part: str | None
 
 
@@ -70,6 +71,11 @@ class _Fields(NamedTuple):
 def fingerprints_in(rows: pa.Table) -> Iterator[Fingerprint]:
     for batch in rows.to_batches(10_000):
         yield from map(Fingerprint, *(column.to_pylist() for column in batch.columns))
+
+
+def arriving_in(run_id: str, fingerprints: pa.Table) -> pa.Table:
+    """As first stored by this run. Settling gives those that turn out to be corrections their article's run."""
+    return conform(fingerprints.schema, fingerprints, first_run_id=pa.repeat(run_id, len(fingerprints)))
 
 
 def fingerprint_table(fingerprints: list[Fingerprint]) -> pa.Table:

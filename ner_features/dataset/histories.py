@@ -19,6 +19,7 @@ class History:
         self.key = key  # the `article` of its fingerprints
         self.article_id: str | None = None  # given when it is first published
         self.name = 0
+        self.first_run_id: str | None = None
         self.records: list[Fingerprint] = []
         self.stored: Fingerprint | None = None  # what the tables held before this run
         self.standing: Fingerprint | None = None
@@ -34,6 +35,7 @@ class History:
             history.add(record)
             if record.article_id is not None:
                 history.article_id, history.name = record.article_id, record.name
+                history.first_run_id = record.first_run_id
             if record.part is not None:
                 history.stored = history.standing = record
         fates = [record.status for record in records if record.status in (Status.WITHDRAWN, Status.LOST)]

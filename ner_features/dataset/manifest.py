@@ -33,6 +33,7 @@ class Part(Settings):
     with_page_text: int = 0
     size: int = 0  # bytes of articles, uncompressed
     months: tuple[tuple[int, int], ...] = ()  # each with its number of articles
+    newest_run_id: str = ""  # the highest `first_run_id` of its articles
 
 
 class Period(Settings):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features.dataset.fingerprints import hashes_of, revision_text
+from ner_features.dataset.fingerprints import revision_text
 from ner_features.dataset.manifest import Part
 from ner_features.dataset.staging import Staging, new_name, published
 from ner_features.dataset.tables import INDEX_FOLDER, OUTLINES_FOLDER, PART_TABLES, SCHEMAS, concat, conform
@@ -27,6 +27,7 @@ class PartWriter:
         self.name = new_name()
         self.counts: Counter[str] = Counter()
         self.months: Counter[int] = Counter()
+        self.newest_run_id = ""
         self.files = ExitStack()
         self.writers = {
             table: self.files.enter_context(staging.folder.writer(staging.file(self.name, table), SCHEMAS[table]))
@@ -38,6 +39,8 @@ class PartWriter:
         self.counts.update(counts_of(table, rows))
         if table == OUTLINES_FOLDER:
             self.months.update(rows["month"].to_pylist())
+        if table == "articles":
+            self.newest_run_id = max(self.newest_run_id, pc.max(rows["first_run_id"]).as_py() or "")
         self.waiting[table].append(rows)
         if table in GROUP_BYTES and sum(waiting.nbytes for waiting in self.waiting[table]) >= GROUP_BYTES[table]:
             self._flush(table)
@@ -46,7 +49,8 @@ class PartWriter:
         for table in PART_TABLES:
             self._flush(table)
         self.files.close()
-        return Part(name=self.name, months=tuple(sorted(self.months.items())), **self.counts)
+        months = tuple(sorted(self.months.items()))
+        return Part(name=self.name, months=months, newest_run_id=self.newest_run_id, **self.counts)
 
     def _flush(self, table: str) -> None:
         rows = concat(SCHEMAS[table], self.waiting[table])
@@ -70,9 +74,21 @@ def counts_of(table: str, rows: pa.Table) -> dict[str, int]:
     }
 
 
-class NewId(NamedTuple):
-    article_id: str
-    article: int  # as in FINGERPRINTS
+class Identity(NamedTuple):
+    """The FINGERPRINTS that an article keeps through all its revisions."""
+
+    article_id: str | None
+    article: int
+    name: int
+    first_run_id: str | None
+
+
+IDENTITY_COLUMNS = {
+    INDEX_FOLDER: Identity._fields,
+    "articles": ("article_id", "first_run_id"),
+    "mentions": ("article_id",),
+    OUTLINES_FOLDER: ("article_id",),
+}
 
 
 @dataclass
@@ -80,7 +96,7 @@ class Edit:
     """What must change in a part. Within a part, a revision names one article."""
 
     drop: set[int] = field(default_factory=set)
-    rename: dict[int, NewId] = field(default_factory=dict)
+    rename: dict[int, Identity] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -127,15 +143,15 @@ def _edited(staging: Staging, source: EditedPart, table: str) -> Iterator[tuple[
     spell: Callable[[int], int | str] = revision_text if kind == pa.string() else int
     drop = pa.array(map(spell, source.edit.drop), kind)
     renamed = pa.array(map(spell, source.edit.rename), kind)
-    new_ids = source.edit.rename.values()
-    new_values = {"article_id": pa.array([one.article_id for one in new_ids], pa.string())}
-    if table == INDEX_FOLDER:
-        new_values["article"] = pa.array([one.article for one in new_ids], pa.uint64())
-        new_values["name"] = hashes_of(one.article_id.encode() for one in new_ids)
+    new_values = {
+        name: pa.array([getattr(one, name) for one in source.edit.rename.values()], schema.field(name).type)
+        for name in IDENTITY_COLUMNS.get(table, ())
+    }
     for rows in staging.folder.row_groups(source.file(staging, table)):
-        if renamed and "article_id" in schema.names:
+        if renamed and new_values:
             places = pc.index_in(rows["revision"], renamed)
-            changed = {name: pc.coalesce(values.take(places), rows[name]) for name, values in new_values.items()}
+            is_renamed = places.is_valid()
+            changed = {name: pc.if_else(is_renamed, new.take(places), rows[name]) for name, new in new_values.items()}
             rows = conform(schema, rows, **changed)
         is_dropped = pc.is_in(rows["revision"], drop)
         dropped = rows.filter(is_dropped)

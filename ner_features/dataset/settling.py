@@ -10,7 +10,7 @@ from ner_features.dataset.deliveries import Deliveries
 from ner_features.dataset.fingerprints import Fingerprint, hash_of, qualified, revision_text
 from ner_features.dataset.histories import WAITING, History
 from ner_features.dataset.matching import Rule
-from ner_features.dataset.parts import Edit, NewId
+from ner_features.dataset.parts import Edit, Identity
 from ner_features.dataset.precedence import Verdict
 from ner_features.schemas import Status
 
@@ -127,6 +127,7 @@ class Settlement:
         while hash_of(article_id.encode()) in self.taken_names:
             article_id = qualified(article_id, record.revision)
         history.article_id, history.name = article_id, hash_of(article_id.encode())
+        history.first_run_id = record.first_run_id
         if not history.records:
             history.key = history.name
         self.taken_names.add(history.name)
@@ -148,6 +149,7 @@ class Settlement:
         """Turn the article's state at the end of the run into edits of parts and rows of the history."""
         decision, stored, standing = self.decision, history.stored, history.standing
         remembered, was_there = self.news[history], stored is not None and history not in self.removed
+        identity = Identity(history.article_id, history.key, history.name, history.first_run_id)
         if stored and standing and stored.content == standing.content:
             decision.counts["added"] += not was_there
         else:
@@ -159,10 +161,9 @@ class Settlement:
                 row = staged[standing.revision]
                 decision.kept.add((str(row.part), row.revision))
                 remembered = [record for record in remembered if record is not row]  # the index has it
-                if (row.article_id, row.article) != (history.article_id, history.key):
-                    decision.edits[str(row.part)].rename[row.revision] = NewId(str(history.article_id), history.key)
-        identity = {"article_id": history.article_id, "article": history.key, "name": history.name, "part": None}
-        decision.history += [record._replace(**identity) for record in remembered]  # type: ignore[arg-type]
+                if identity != (row.article_id, row.article, row.name, row.first_run_id):
+                    decision.edits[str(row.part)].rename[row.revision] = identity
+        decision.history += [record._replace(**identity._asdict(), part=None) for record in remembered]
 
 
 def _new_history(record: Fingerprint) -> History:

@@ -88,6 +88,8 @@ def _from_articles(articles: pa.Table) -> pa.Table:
     names = hashes_of(one.encode() for one in article_ids)
     revision = pa.array([int(one, 16) for one in revisions], pa.uint64())
     identity = {"article_id": articles["article_id"], "article": names, "name": names, "revision": revision}
+    if "first_run_id" in articles.column_names:  # format 1 did not record it
+        identity["first_run_id"] = articles["first_run_id"]
     return conform(FINGERPRINTS, identify(records)[1], **identity)
 
 

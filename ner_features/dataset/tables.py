@@ -29,6 +29,7 @@ ARTICLES = pa.schema(
         ("input_file", pa.string()),
         ("model_id", pa.string()),
         ("untagged", STRETCHES),
+        ("first_run_id", pa.string()),
     ]
 )
 
@@ -156,6 +157,7 @@ FINGERPRINTS = pa.schema(
         ("sketch", pa.binary()),
         *((name, pa.int64()) for name in ("version", "updated", "captured", "release")),
         *map(DELIVERED.field, ["status", "input_file", "position", "file_size", "file_time"]),
+        ARTICLES.field("first_run_id"),  # like `article_id`, the same for all the records of an article
     ]
 )
 
@@ -239,6 +241,7 @@ PERIOD_TABLES = (NAMES_FOLDER, "entity_links", "stories", "entity_days", "source
 _REPEATING = {
     *("source", "section", "published", "topic", "input_file", "inbox_file", "model_id", "run_id", "reason"),
     *("field", "type", "entity_type", "month", "day", "part", "status", "host", "file_size", "file_time"),
+    "first_run_id",
 }
 _FILTERED = {"published", "month"}
 

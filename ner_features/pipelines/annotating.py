@@ -79,7 +79,7 @@ class Job:
     def complete(self, articles: pa.Table, fingerprints: pa.Table, outlined: "Outlined", tagged: "Tagged") -> PartRows:
         from ner_features.archive.counting import keys_by_article
 
-        articles = self._with_results(articles, tagged)
+        articles = conform(ARTICLES, self._with_results(articles, tagged), first_run_id=fingerprints["first_run_id"])
         outlines = conform(
             OUTLINES,
             articles,

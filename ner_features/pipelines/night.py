@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ner_features.dataset.commit import Commit
+from ner_features.dataset.runs import mark_ended
 from ner_features.dataset.tables import PAGE_TEXT_FOLDER
 from ner_features.dataset.writing import Writer
 from ner_features.pipelines.annotating import Job
@@ -44,6 +45,10 @@ class Night:
 
     def record(self, commit: Commit, outcome: Outcome) -> None:
         self.run.record(commit, outcome, self.models.setup)
+
+    def end(self) -> None:
+        self.run.collect_examples(self.writer.folder)
+        mark_ended(self.writer.folder)
 
 
 def page_text_hashes(learned: pa.Table) -> np.ndarray:

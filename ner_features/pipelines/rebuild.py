@@ -8,6 +8,7 @@ from ner_features.dataset import damage
 from ner_features.dataset.commit import Commit
 from ner_features.dataset.manifest import FORMAT_VERSION, Manifest, Part
 from ner_features.dataset.model_store import store_models
+from ner_features.dataset.runs import mark_ended
 from ner_features.dataset.staging import published
 from ner_features.dataset.stored_fingerprints import without_text
 from ner_features.dataset.tables import (
@@ -52,6 +53,7 @@ def rebuild(night: Night, repair: bool) -> None:
         if is_upgrade or repair:
             _replace(commit, HISTORY_FOLDER, _history(commit, lost))
         if is_upgrade:
+            mark_ended(commit.folder)  # or the old release's runs would pass for killed ones
             _upgrade_logs(commit)
         if repair:
             _forget_what_was_read(commit)

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from ner_features.dataset import damage
 from ner_features.dataset.commit import Commit
 from ner_features.dataset.feature_table import FeatureManifest, open_features
+from ner_features.dataset.fingerprints import arriving_in
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.intake import Intake, Staged
 from ner_features.dataset.manifest import Setup, require_upgraded
@@ -79,7 +80,7 @@ def score(location: Location, output: Location, runner: SparkRunner) -> Run:
             outcome = publish.take_in(night, commit, [rest, *results], read_now)
             outcome.counts["files_read"] = len(read_now)
             night.record(commit, outcome)
-        run.collect_examples(writer.folder)
+        night.end()
     return run
 
 
@@ -133,6 +134,7 @@ def _with_votes(folder: Folder, manifest: FeatureManifest, written: list[files.W
 def _decode(job: Job, task: Voted) -> Staged:
     intake = Intake(job.staging, job.part_bytes)
     for (articles, fingerprints), names in zip(with_fingerprints(task.folder, task.part), task.votes, strict=True):
+        fingerprints = arriving_in(job.staging.run_id, fingerprints)
         tagged = tag_with_votes(job.tagger(), articles, _votes(job, names, articles), job.setup.any_language)
         untagged = articles["untagged"]
         articles, outlined = job.outline(articles, fingerprints)

@@ -41,7 +41,7 @@ def tag(
                 take_round(night, inbox, files)
             release_embargoed(night)
             apply_rulings(night, choice.entities)
-            night.run.collect_examples(writer.folder)
+            night.end()
             return night.run
 
 

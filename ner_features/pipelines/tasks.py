@@ -11,7 +11,7 @@ from ner_features import corpus
 from ner_features.corpus import InputFile, Piece
 from ner_features.corpus.records import unexpected
 from ner_features.dataset import embargoes
-from ner_features.dataset.fingerprints import identify
+from ner_features.dataset.fingerprints import arriving_in, identify
 from ner_features.dataset.index import among
 from ner_features.dataset.intake import Intake, Staged
 from ner_features.dataset.manifest import Part
@@ -74,6 +74,7 @@ def _take(job: Job, intake: Intake, records: pa.Table) -> None:
     """Tag those of the DELIVERED records that are new, and put them all forward."""
     try:
         articles, arrivals = identify(records)
+        arrivals = arriving_in(job.staging.run_id, arrivals)
         is_new = _is_new(arrivals, job.known, intake.revisions)
         new = (articles, arrivals) if is_new.all() else (articles.filter(is_new), arrivals.filter(is_new))
         rows = job.annotate(*new) if is_new.any() else None

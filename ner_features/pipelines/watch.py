@@ -103,4 +103,4 @@ def _take_new_files(night: Night, locations: list[str], retries: Retries, stop: 
             break
     else:
         release_embargoed(night)
-    night.run.collect_examples(writer.folder)
+    night.end()

@@ -78,7 +78,7 @@ def rows(output, table):
 def content(output):
     """The rows of all tables, without run ids and times."""
     return {
-        table: sorted(repr({**row, "run_id": None}) for row in rows(output, table))
+        table: sorted(repr({**row, "run_id": None, "first_run_id": None}) for row in rows(output, table))
         for table in TABLES
         if table != "runs"
     }
