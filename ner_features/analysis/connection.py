@@ -13,18 +13,26 @@ import duckdb
 from ner_features.dataset import TABLES, Dataset, journal
 from ner_features.dataset.manifest import require_upgraded
 from ner_features.dataset.reading import ATTEMPTS, keeps_changing
+from ner_features.dataset.tables import SCHEMAS
 from ner_features.errors import UserError
 
 Row = dict[str, Any]
 
+
+def with_entity_id(mentions: str, links: str) -> str:
+    """SQL for rows that have a key, a type and a day, each with its entity."""
+    return f"""
+        SELECT m.*, link.entity_id FROM {mentions} m LEFT JOIN {links} link
+            ON link.entity_key = m.entity_key AND link.type = m.type
+           AND link.month IS NOT DISTINCT FROM date_trunc('month', m.published)::DATE
+    """
+
+
 # The plain tables go by names such as stored_mentions, and these views add to them what takes a join.
-VIEWS = """
+VIEWS = f"""
     CREATE VIEW articles AS FROM stored_articles LEFT JOIN stories USING (article_id);
 
-    CREATE VIEW mentions AS
-    SELECT m.*, link.entity_id FROM stored_mentions m LEFT JOIN entity_links link
-        ON (link.entity_key, link.type) = (m.entity_key, m.type)
-       AND link.month IS NOT DISTINCT FROM date_trunc('month', m.published)::DATE;
+    CREATE VIEW mentions AS {with_entity_id("stored_mentions", "entity_links")};
 
     CREATE VIEW co_occurrence AS
     WITH named AS NOT MATERIALIZED (
@@ -86,17 +94,23 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 def _connect(dataset: Dataset) -> duckdb.DuckDBPyConnection:
     # DuckDB would spill into the working folder, which may be read-only or shared.
     connection = duckdb.connect(config={"temp_directory": f"{_scratch().name}/{uuid.uuid4().hex}"})
-    for table, schema in TABLES.items():
+    for table in TABLES:
         if not (files := dataset.files(table)):
             raise FileNotFoundError(f"{table}/ has no files.")
-        view = f"stored_{table}" if table in JOINED else table
-        # DuckDB takes these characters for a pattern, and needs extensions for remote files.
-        if dataset.folder.is_local and not re.search(r"[*?\[]", dataset.folder.root):
-            connection.read_parquet(files, hive_partitioning=False).create_view(view)
-        else:
-            import pyarrow.dataset
-
-            parts = pyarrow.dataset.dataset(files, schema, "parquet", dataset.folder.filesystem)
-            connection.from_arrow(parts).create_view(view)
+        create_view(connection, dataset, f"stored_{table}" if table in JOINED else table, table, files)
     connection.execute(VIEWS)
     return connection
+
+
+def create_view(
+    connection: duckdb.DuckDBPyConnection, dataset: Dataset, view: str, table: str, files: list[str]
+) -> None:
+    """Of some of a table's files, or of none."""
+    # DuckDB takes these characters for a pattern, and needs extensions for remote files.
+    if files and dataset.folder.is_local and not re.search(r"[*?\[]", dataset.folder.root):
+        connection.read_parquet(files, hive_partitioning=False).create_view(view)
+    else:
+        import pyarrow.dataset
+
+        parts = pyarrow.dataset.dataset(files, SCHEMAS[table], "parquet", dataset.folder.filesystem)
+        connection.from_arrow(parts).create_view(view)

@@ -1,9 +1,9 @@
 """The user's gazetteer, as the data set keeps it, and the entities that it lists."""
 
-import io
+import tempfile
+from pathlib import Path
 
 import duckdb
-import pyarrow.parquet as pq
 
 from ner_features.dataset import Dataset
 from ner_features.dataset.model_store import stored_model
@@ -15,11 +15,15 @@ def load_gazetteer(dataset: Dataset, connection: duckdb.DuckDBPyConnection) -> N
     connection.execute("CREATE OR REPLACE TABLE gazetteer (text VARCHAR, type VARCHAR, name VARCHAR, id VARCHAR)")
     if gazetteer_id := dataset.manifest.setup.gazetteer_id:
         stored = stored_model(dataset.folder, f"gazetteer-{gazetteer_id}")["gazetteer.parquet"]
-        connection.from_arrow(pq.ParquetFile(io.BytesIO(stored)).read()).insert_into("gazetteer")
+        with tempfile.TemporaryDirectory() as folder:  # handing DuckDB an Arrow table would import pandas
+            (file := Path(folder) / "gazetteer.parquet").write_bytes(stored)
+            connection.execute(
+                "INSERT INTO gazetteer BY NAME FROM read_parquet(?, hive_partitioning = false)", [str(file)]
+            )
 
 
 def load_listed(dataset: Dataset, connection: duckdb.DuckDBPyConnection) -> None:
-    """Make the table listed(entity_id). A gazetteer need have no ids, but its names are those that its mentions get."""
+    """Make the table listed(entity_id)."""
     if not dataset.manifest.setup.gazetteer_id:
         location = dataset.folder.location
         raise UserError(
@@ -27,8 +31,13 @@ def load_listed(dataset: Dataset, connection: duckdb.DuckDBPyConnection) -> None
             f"To add one, run: ner-features tag -o {location} --gazetteer FILE --retag"
         )
     load_gazetteer(dataset, connection)
-    connection.execute("""
-        CREATE TABLE listed AS
-        SELECT entity_id FROM entity_links SEMI JOIN gazetteer USING (name, type)
-        UNION SELECT entity_id FROM entities WHERE gazetteer_id IN (SELECT id FROM gazetteer)
-    """)
+    connection.execute(f"CREATE TABLE listed AS {entities_of('true')}")
+
+
+def entities_of(condition: str) -> str:
+    """SQL for the `entity_id` of the entries that meet a condition. They need no ids: mentions get their names."""
+    entries = f"(FROM gazetteer WHERE {condition})"
+    return f"""
+        SELECT entity_id FROM entity_links SEMI JOIN {entries} USING (name, type)
+        UNION SELECT entity_id FROM entities WHERE gazetteer_id IN (SELECT id FROM {entries})
+    """

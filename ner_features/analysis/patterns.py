@@ -14,6 +14,7 @@ from ner_features.text.folding import fold
 
 MOST_WORDS, MOST_LETTERS = 12, 200
 SHORTEST_ROOT = 2
+BY_ID, WHOLE, REORDERED, WORDS, BEGUN = range(5)  # how well a name fits, the best first
 GAP = "[ -/:-@_·–—«»’]"  # what may stand between the words of a key
 MARK = r"(?: \((?:f|acronym)\))?"  # ends the key of a woman's surname, or of an acronym that spells a word
 
@@ -61,10 +62,19 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
 
 
+def is_name(typed: str) -> bool:
+    return len(typed) <= MOST_LETTERS and 0 < len(words_of(typed)) <= MOST_WORDS
+
+
+def word_orders(words: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """As typed, then as a person's name would be if its surname was typed first."""
+    return list(dict.fromkeys([words, (*words[1:], *words[:1]), (*words[-1:], *words[:-1])]))
+
+
 def patterns(typed: str, language: str) -> Patterns:
     """Only letters and digits are taken from `typed`, so nothing in it acts as an expression."""
     rules, words = search_rules(language), words_of(typed)
-    if not 0 < len(words) <= MOST_WORDS or len(typed) > MOST_LETTERS:
+    if not is_name(typed):
         raise UserError(f"{typed[:60]!r} is not a name: give 1 to {MOST_WORDS} words, in {MOST_LETTERS} characters.")
     readings = [words, words_of(typed.replace(".", ""))]  # Κ.Μητσοτάκης is two words, and ΠΑ.ΣΟ.Κ. one
     while len(words) > 1 and words[0] in rules.articles:

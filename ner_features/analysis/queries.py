@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 
 from ner_features.analysis.connection import Row
-from ner_features.analysis.selection import Selection, not_among, per_article, summed
-from ner_features.entity_types import GROUPS, IS_NAME
+from ner_features.analysis.selection import ARTICLE, Selection, not_among, per_article
+from ner_features.entity_types import AMOUNTS, DATES, GROUPS
 
 PERIODS = ("day", "week", "month", "year")
 OF_ARTICLES = ("topic", "section")  # columns that only the articles table has
 RANKING = "articles DESC, mentions DESC, entity_key, type, entity"
+KEPT_ARTICLES = f"(SELECT {ARTICLE}, 1 AS articles FROM kept_articles)"
 SPELLINGS = {"organizations": "organisations"}
 
 
-def of_types(selection: Selection, types: Sequence[str], otherwise: str) -> str:
+def of_types(selection: Selection, types: Sequence[str]) -> str:
     """An SQL condition: one of the types or groups that the user named, if any."""
     if not types:
-        return otherwise
+        return "true"
     chosen: list[str] = []
     for typed in types:
         if group := GROUPS.get(SPELLINGS.get(typed.lower(), typed.lower())):
@@ -29,12 +30,8 @@ def of_types(selection: Selection, types: Sequence[str], otherwise: str) -> str:
 
 
 def mentions_of(selection: Selection, entity: Row) -> str:
-    """SQL for the kept mentions of a row from `find`. Its keys spare DuckDB the join for all the others."""
-    links = selection.rows("SELECT DISTINCT entity_key FROM entity_links WHERE entity_id = $id", id=entity["entity"])
-    keys = [row["entity_key"] for row in [entity, *links]]
-    selection.connection.execute("SET VARIABLE keys = ?", [keys])
-    selection.connection.execute("SET VARIABLE entity = ?", [entity["entity"]])
-    return "(FROM all_mentions WHERE list_contains(getvariable('keys'), entity_key) AND entity = getvariable('entity'))"
+    """SQL for the kept mentions of a row from `find`."""
+    return f"(FROM all_mentions WHERE {_has_key_of(selection, entity)} AND entity = getvariable('entity'))"
 
 
 def joins_of(selection: Selection, entities: list[Row]) -> dict[str, str]:
@@ -54,27 +51,46 @@ def joins_of(selection: Selection, entities: list[Row]) -> dict[str, str]:
     return {row["entity_id"]: row["joined"] for row in joins}
 
 
+def articles_naming(selection: Selection, entity: Row) -> str:
+    """SQL for the kept articles that name a row from `find`, each with the name's `mentions` in it."""
+    own_keys = f"(FROM near_keys WHERE {_has_key_of(selection, entity)})"
+    return f"(FROM ({per_article(KEPT_ARTICLES, own_keys)}) WHERE entity = getvariable('entity'))"
+
+
+def summed(days: str, part: str = "true", names_only: bool = False) -> str:
+    """SQL for rows like those of kept_days, summed for each entity in each `part`, with its name, type and key."""
+    sums = f"""{part} AS part, sum(articles)::BIGINT AS articles, sum(mentions)::BIGINT AS mentions,
+               min(published) AS first, max(published) AS last"""
+    names = f"""
+        SELECT sums.*, entity_id AS entity, name, type, entity_key
+        FROM (SELECT entity_id, {sums} FROM {days} WHERE entity_id IS NOT NULL GROUP BY ALL) sums
+        JOIN entities USING (entity_id)
+    """
+    # The table of entities describes names. A date or an amount is described by its own rows.
+    others = (
+        f"SELECT entity, type, entity_key, min(name) AS name, {sums} FROM {days} WHERE entity_id IS NULL GROUP BY ALL"
+    )
+    return f"({names})" if names_only else f"({names} UNION ALL BY NAME {others})"
+
+
 def top(
     selection: Selection, types: Sequence[str] = (), most: int = 20, by: str | None = None, companion: Row | None = None
 ) -> list[Row]:
     """The entities in most articles, in all or `by` something. With a `companion`, only in articles that name it."""
-    counts, totals, mentions = "kept_days", "kept_totals", "kept_mentions"
+    counts, totals = "kept_days", "kept_totals"
     if companion is not None:
-        own = mentions_of(selection, companion)
-        selection.connection.execute(
-            f"CREATE OR REPLACE TABLE shared AS SELECT DISTINCT article_id, published, source, 1 AS articles FROM {own}"
-        )
-        mentions = "(FROM kept_mentions SEMI JOIN shared USING (article_id) WHERE entity <> getvariable('entity'))"
+        selection.connection.execute(f"CREATE OR REPLACE TABLE shared AS FROM {articles_naming(selection, companion)}")
+        counts = selection.only_listed(f"(FROM ({per_article('shared')}) WHERE entity <> getvariable('entity'))")
         totals = "shared"
-    if companion is not None or by in OF_ARTICLES:
-        counts = f"({per_article(mentions)})"
+    elif by in OF_ARTICLES:
+        counts, totals = selection.only_listed(f"({per_article(KEPT_ARTICLES)})"), KEPT_ARTICLES
     if by in OF_ARTICLES:
-        totals = totals if companion is not None else "(SELECT article_id, 1 AS articles FROM kept_articles)"
         counts, totals = _beside(counts, by), _beside(totals, by)
+    names_only = not any(typed.upper() in DATES + AMOUNTS for typed in types)
     return selection.rows(
         f"""
         WITH best AS (
-            FROM {summed(counts, f"{_part(by)} AS part")} WHERE {of_types(selection, types, IS_NAME)}
+            FROM {summed(counts, _part(by), names_only)} WHERE {of_types(selection, types)}
             QUALIFY $most >= row_number() OVER (PARTITION BY part ORDER BY {RANKING})
         ), totals AS (SELECT {_part(by)} AS part, sum(articles) AS total FROM {totals} GROUP BY part)
         SELECT {f"{_label('best.part', by)} AS {by}," if by else ""}
@@ -88,16 +104,29 @@ def top(
 
 def spread(selection: Selection, entity: Row, by: str) -> list[Row]:
     """An entity's articles in each period, source, topic or section that has any articles, and its share of them."""
+    if by in OF_ARTICLES:
+        own, totals = _beside(articles_naming(selection, entity), by), _beside(KEPT_ARTICLES, by)
+    else:
+        selection.connection.execute("SET VARIABLE entity = ?", [entity["entity"]])
+        own, totals = "(FROM kept_days WHERE entity = getvariable('entity'))", "kept_totals"
     return selection.rows(
         f"""
-        WITH own AS (SELECT article_id, count(*) AS mentions FROM {mentions_of(selection, entity)} GROUP BY ALL)
-        SELECT {_label("part", by)} AS {by}, articles, articles / total AS share, mentions, total AS all_articles
-        FROM (SELECT {_part(by)} AS part, count(mentions) AS articles, coalesce(sum(mentions), 0) AS mentions,
-                     count(*) AS total
-              FROM kept_articles LEFT JOIN own USING (article_id) GROUP BY part)
-        ORDER BY {"part" if by in PERIODS else "articles DESC, part"}
+        WITH own AS (SELECT {_part(by)} AS part, sum(articles) AS hits, sum(mentions) AS uses FROM {own} GROUP BY part),
+             totals AS (SELECT {_part(by)} AS part, sum(articles) AS total FROM {totals} GROUP BY part)
+        SELECT {_label("totals.part", by)} AS {by}, coalesce(hits, 0) AS articles, articles / total AS share,
+               coalesce(uses, 0) AS mentions, total AS all_articles
+        FROM totals LEFT JOIN own ON own.part IS NOT DISTINCT FROM totals.part
+        ORDER BY {"" if by in PERIODS else "articles DESC,"} totals.part
         """
     )
+
+
+def _has_key_of(selection: Selection, entity: Row) -> str:
+    """An SQL condition, which spares DuckDB the join for all the other keys. It also sets the variable `entity`."""
+    links = selection.rows("SELECT DISTINCT entity_key FROM near_links WHERE entity_id = $id", id=entity["entity"])
+    selection.connection.execute("SET VARIABLE keys = ?", [[row["entity_key"] for row in [entity, *links]]])
+    selection.connection.execute("SET VARIABLE entity = ?", [entity["entity"]])
+    return "list_contains(getvariable('keys'), entity_key)"
 
 
 def _part(by: str | None) -> str:
@@ -113,4 +142,4 @@ def _label(part: str, by: str | None) -> str:
 
 
 def _beside(source: str, column: str | None) -> str:
-    return f"(FROM {source} JOIN (SELECT article_id, {column} FROM stored_articles) USING (article_id))"
+    return f"(FROM {source} JOIN (SELECT {ARTICLE}, {column} FROM near_articles) USING (article))"

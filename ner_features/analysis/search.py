@@ -2,13 +2,28 @@
 
 from collections.abc import Sequence
 
-from ner_features.analysis.connection import Row
-from ner_features.analysis.gazetteer import load_gazetteer
-from ner_features.analysis.patterns import patterns
-from ner_features.analysis.queries import RANKING, of_types
-from ner_features.analysis.selection import ENTITY, Selection, summed
+from ner_features.analysis.connection import Row, create_view
+from ner_features.analysis.gazetteer import entities_of, load_gazetteer
+from ner_features.analysis.patterns import (
+    BEGUN,
+    BY_ID,
+    REORDERED,
+    WHOLE,
+    WORDS,
+    is_name,
+    patterns,
+    word_orders,
+    words_of,
+)
+from ner_features.analysis.queries import RANKING, of_types, summed
+from ner_features.analysis.selection import ENTITY, Selection
+from ner_features.analysis.transliteration import LatinName
+from ner_features.dataset.tables import NAMES_FOLDER
 from ner_features.entity_types import GROUPS, IS_NAME
 from ner_features.resources import language_data
+
+IS_PERSON = f"type IN {GROUPS['people']}"
+LOOSE_WEIGHT = 0.1  # a name with other vowels than were typed needs ten times the articles to come first
 
 
 def folded(column: str) -> str:
@@ -38,33 +53,84 @@ def find(
     unlisted_too: bool = False,
 ) -> list[Row]:
     """The entities that fit, best first: whole names and surnames, then parts of names, then beginnings of words."""
+    connection = selection.connection
+    connection.execute("CREATE OR REPLACE TABLE fits (entity VARCHAR, rank INTEGER, weight DOUBLE)")
+    load_aliases(selection)
+    has_id = _fit_by_id(selection, typed)
     if is_key:
-        fitting, rank = "$key IN (entity_key, entity_id)", "0"
-        parameters = {"key": typed}
-    else:
-        load_aliases(selection)
-        parameters = patterns(typed, selection.language)._asdict()
-        fitting = _fits("$begun")
-        rank = f"""
-            CASE WHEN {_fits("$whole")} OR type IN {GROUPS["people"]} AND regexp_matches(entity_key, $last_words) THEN 0
-                 WHEN {_fits("$words")} THEN 1 ELSE 2 END
-        """
+        _fit(selection, f"{BY_ID}", "$key IN (entity_key, entity_id)", key=typed)
+    elif not has_id or is_name(typed):
+        _fit_by_spelling(selection, typed)
+        _fit_by_sound(selection, typed)
     return selection.rows(
         f"""
-        WITH keys AS (
-            SELECT DISTINCT entity_id, entity_key, type, name FROM entity_links
-            UNION SELECT entity_id, entity_key, type, name FROM entity_days WHERE entity_id IS NULL
-        ), ranks AS MATERIALIZED (
-            SELECT {ENTITY}, min({rank}) AS rank FROM keys WHERE {fitting} GROUP BY entity
-        ), days AS MATERIALIZED (FROM {"all_days" if unlisted_too else "kept_days"} SEMI JOIN ranks USING (entity))
+        WITH best AS MATERIALIZED (SELECT entity, min((rank, -weight)) AS fit FROM fits GROUP BY entity),
+             days AS MATERIALIZED (FROM {"all_days" if unlisted_too else "kept_days"} SEMI JOIN best USING (entity))
         SELECT name, type, articles, mentions, first, last, entity_key, entity_id, entity
-        FROM {summed("days")} JOIN ranks USING (entity)
-        JOIN (SELECT entity, min(published) AS first, max(published) AS last FROM days GROUP BY ALL) USING (entity)
-        WHERE {of_types(selection, types, "true")} ORDER BY rank, {IS_NAME} DESC, {RANKING} LIMIT $most
+        FROM {summed("days")} JOIN best USING (entity) WHERE {of_types(selection, types)}
+        ORDER BY fit[1], {IS_NAME} DESC, fit[2] * articles, {RANKING} LIMIT $most
         """,
         most=most,
-        **parameters,
     )
+
+
+def _fit_by_id(selection: Selection, typed: str) -> bool:
+    """Whether the gazetteer has this id. Capitals matter only where it has the id both ways."""
+    entries = selection.rows("SELECT DISTINCT id FROM gazetteer WHERE lower(id) = lower($id)", id=typed.strip())
+    ids = [row["id"] for row in entries]
+    if ids:
+        selection.connection.execute(
+            f"INSERT INTO fits SELECT entity_id, {BY_ID}, 1 FROM ({entities_of('list_contains($ids, id)')})",
+            {"ids": [typed.strip()] if typed.strip() in ids else ids},
+        )
+    return bool(ids)
+
+
+def _fit_by_spelling(selection: Selection, typed: str) -> None:
+    language = selection.language
+    parameters = patterns(typed, language)._asdict()
+    rank = f"""
+        CASE WHEN {_fits("$whole")} OR {IS_PERSON} AND regexp_matches(entity_key, $last_words) THEN {WHOLE}
+             WHEN {_fits("$words")} THEN {WORDS} ELSE {BEGUN} END
+    """
+    _fit(selection, rank, _fits("$begun"), **parameters)
+    for words in word_orders(tuple(words_of(typed)))[1:]:
+        reordered = patterns(" ".join(words), language)
+        rank = f"if({_fits('$words')}, {REORDERED}, {BEGUN})"
+        fitting = f"{IS_PERSON} AND ({_fits('$begun')})"
+        _fit(selection, rank, fitting, names_only=True, words=reordered.words, begun=reordered.begun)
+
+
+def _fit_by_sound(selection: Selection, typed: str) -> None:
+    latin = LatinName(typed, selection.language)
+    if (pattern := latin.skeleton_pattern()) is None:
+        return
+    dataset = selection.dataset
+    create_view(selection.connection, dataset, "sounds", NAMES_FOLDER, dataset.files(NAMES_FOLDER))
+    candidates = selection.rows(
+        f"""
+        SELECT entity_id, name, {IS_PERSON} AS is_person FROM sounds
+        WHERE entity_id IS NOT NULL AND regexp_matches(skeleton, $pattern)
+        UNION SELECT entity_id, alias, {IS_PERSON} FROM entities JOIN aliases USING (name)
+        """,
+        pattern=pattern,
+    )
+    fits = [
+        {"entity": row["entity_id"], "rank": match.rank, "weight": LOOSE_WEIGHT if match.is_loose else 1.0}
+        for row in candidates
+        if (match := latin.match(row["name"], row["is_person"]))
+    ]
+    if fits:
+        selection.connection.execute("INSERT INTO fits SELECT unnest(?, recursive := true)", [fits])
+
+
+def _fit(selection: Selection, rank: str, fitting: str, names_only: bool = False, **parameters: str) -> None:
+    """Add the entities that have a `fitting` key to the table `fits`."""
+    keys = "SELECT entity_id, entity_key, type, name FROM entity_links"
+    if not names_only:
+        keys += " UNION ALL SELECT entity_id, entity_key, type, name FROM all_days WHERE entity_id IS NULL"
+    query = f"INSERT INTO fits SELECT {ENTITY}, {rank}, 1 FROM (SELECT DISTINCT * FROM ({keys}) WHERE {fitting})"
+    selection.connection.execute(query, parameters)
 
 
 def _fits(pattern: str) -> str:

@@ -1,65 +1,30 @@
 """The articles that a question is about."""
 
-import calendar
 import os
-import re
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import date
 from typing import TypeVar
 
 import duckdb
 
 from ner_features.analysis import connection as connections
-from ner_features.analysis.connection import Row
+from ner_features.analysis.connection import Row, with_entity_id
+from ner_features.analysis.filters import Filters
 from ner_features.analysis.gazetteer import load_listed
 from ner_features.dataset import Dataset
+from ner_features.dataset.staging import published
+from ner_features.dataset.tables import ARTICLE_KEYS_FOLDER
 from ner_features.errors import UserError
 from ner_features.text.folding import fold
+
+__all__ = ["Filters", "Selection", "ask"]
 
 # Past its memory limit DuckDB works on disk, but each thread needs some memory of its own.
 LEAST_MEMORY, MEMORY_AN_ARTICLE, MOST_THREADS = 1_000_000_000, 2500, 4
 CHOICES_SHOWN = 30
 ENTITY = "coalesce(entity_id, type || ' ' || entity_key) AS entity"
-# The table of entities describes names. A date or an amount is described by its own rows.
-DESCRIPTION = ("name", "type", "entity_key")
-OWN_DESCRIPTION = ", ".join(f"min({column}) FILTER (entity_id IS NULL) AS {column}" for column in DESCRIPTION)
+ARTICLE = "('0x' || revision)::UBIGINT AS article"  # an id is often a long URL, and this is far cheaper to group by
 Answer = TypeVar("Answer")
-
-
-@dataclass(frozen=True)
-class Filters:
-    since: date | None = None
-    until: date | None = None
-    sources: tuple[str, ...] = ()
-    topics: tuple[str, ...] = ()
-    sections: tuple[str, ...] = ()
-    once: bool = False  # keep only the earliest article of each story
-    listed: bool = False  # keep only the gazetteer's names. The articles, and so the totals, stay as they are.
-    new: str | None = None  # the lowest `first_run_id` to keep: see `news_of`
-
-    def describe(self) -> list[str]:
-        lists = {"source": self.sources, "topic": self.topics, "section": self.sections}
-        return [
-            *(f"{word} {day}" for word, day in (("since", self.since), ("until", self.until)) if day),
-            *(f"{word} {' or '.join(values)}" for word, values in lists.items() if values),
-            *(["copies counted once"] if self.once else []),
-            *(["listed names only"] if self.listed else []),
-            *([f"first stored since {_moment(self.new)} UTC"] if self.new else []),
-        ]
-
-
-def period(text: str) -> tuple[date, date]:
-    """The first and last day of "2020", "2020-04" or "2020-04-15"."""
-    if found := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text.strip()):
-        year, month, day = found.groups()
-        with suppress(ValueError):
-            first = date(int(year), int(month or 1), int(day or 1))
-            last_month = int(month or 12)
-            return first, date(first.year, last_month, int(day or calendar.monthrange(first.year, last_month)[1]))
-    raise UserError(f"{text!r} is not a date. Give a year, month or day: 2020, 2020-04 or 2020-04-15.")
 
 
 class Selection:
@@ -67,11 +32,13 @@ class Selection:
 
     In kept_mentions and kept_days, `entity` is the `entity_id`, or for a date or an amount its type and key.
     With `listed` they have only the gazetteer's entities, and all_mentions and all_days have the others too.
+    The views near_articles, near_mentions, near_keys and near_links are of the files that may hold something kept.
     """
 
     def __init__(self, dataset: Dataset, connection: duckdb.DuckDBPyConnection, filters: Filters) -> None:
         self.dataset, self.connection, self.filters = dataset, connection, filters
         self.language = dataset.manifest.setup.language
+        self._view_near_files()
         # The daily tables know an article's day and source, and nothing else about it.
         daily = self._all_of(
             self._bound("since", "published >= {}", filters.since),
@@ -83,29 +50,34 @@ class Selection:
             self._among("section", "stored_articles", filters.sections),
             self._bound("new", "first_run_id >= {}", filters.new),
         )
-        articles, mentions = f"FROM articles WHERE {daily}", f"SELECT *, {ENTITY} FROM mentions WHERE {daily}"
+        articles = f"FROM near_articles WHERE {daily} AND {others}"
+        mentions = f"SELECT *, {ENTITY} FROM ({with_entity_id('near_mentions', 'near_links')}) WHERE {daily}"
         days, totals = f"SELECT *, {ENTITY} FROM entity_days WHERE {daily}", f"FROM source_days WHERE {daily}"
-        if filters.topics or filters.sections or filters.once or filters.new:
-            first_copy = (
-                "row_number() OVER (PARTITION BY story_id ORDER BY article_id <> story_id, published, article_id)"
+        if filters.once:
+            self._find_copies(articles)
+            articles, days = (
+                f"FROM ({articles}) ANTI JOIN copies USING (article_id)",
+                _less(days, per_article("copies")),
             )
-            connection.execute(
-                f"CREATE TABLE kept AS SELECT article_id {articles} AND {others}"
-                + (f" QUALIFY {first_copy} = 1" if filters.once else "")
-            )
-            # An id is often a long URL; a number takes far less memory to group by.
-            numbered = f"(SELECT * REPLACE (kept.rowid AS article_id) FROM ({mentions}) JOIN kept USING (article_id))"
-            days = f"FROM ({per_article(numbered)})"
-            articles, mentions = (f"{source} AND article_id IN (FROM kept)" for source in (articles, mentions))
-            totals = "SELECT published, source, 1 AS articles FROM kept_articles"
+        if others != "true":
+            days = per_article(f"(SELECT {ARTICLE} FROM ({articles}))")
+        if others != "true" or filters.once:
+            mentions = f"FROM ({mentions}) SEMI JOIN ({articles}) USING (article_id)"
+            totals = f"SELECT published, source, 1 AS articles FROM ({articles})"
         if filters.listed:
             load_listed(dataset, connection)
-        listed = "SEMI JOIN listed USING (entity_id)" if filters.listed else ""
-        connection.execute(f"CREATE VIEW kept_articles AS {articles}; CREATE VIEW kept_totals AS {totals}")
-        for name, query in {"mentions": mentions, "days": days}.items():
-            connection.execute(
-                f"CREATE VIEW all_{name} AS {query}; CREATE VIEW kept_{name} AS FROM all_{name} {listed}"
-            )
+        connection.execute(f"""
+            CREATE VIEW kept_articles AS FROM ({articles}) LEFT JOIN stories USING (article_id);
+            CREATE VIEW kept_totals AS {totals};
+            CREATE VIEW all_mentions AS {mentions};
+            CREATE VIEW all_days AS {days};
+            CREATE VIEW kept_mentions AS FROM {self.only_listed("all_mentions")};
+            CREATE VIEW kept_days AS FROM {self.only_listed("all_days")}
+        """)
+
+    def only_listed(self, rows: str) -> str:
+        """SQL for those of the rows whose entities `listed` keeps."""
+        return f"(FROM {rows} SEMI JOIN listed USING (entity_id))" if self.filters.listed else rows
 
     def rows(self, query: str, **parameters: object) -> list[Row]:
         return connections.rows(self.connection, query, **parameters)
@@ -113,6 +85,30 @@ class Selection:
     def values(self, column: str, table: str) -> list[str]:
         query = f"SELECT DISTINCT {column} FROM {table} WHERE {column} IS NOT NULL ORDER BY 1"
         return [row[column] for row in self.rows(query)]
+
+    def _view_near_files(self) -> None:
+        """So that a question about one night or one month does not read the whole archive."""
+        manifest = self.dataset.manifest
+        parts = [part for part in manifest.parts if self.filters.may_keep(part)]
+        months = {month for part in parts for month, _ in part.months}
+        periods = [period for period in manifest.periods if any(month in period.months for month in months)]
+        for view, table, holders in (
+            ("near_articles", "articles", parts),
+            ("near_mentions", "mentions", parts),
+            ("near_keys", ARTICLE_KEYS_FOLDER, parts),
+            ("near_links", "entity_links", periods),
+        ):
+            files = [self.dataset.folder.path(published(holder.name, table)) for holder in holders]
+            connections.create_view(self.connection, self.dataset, view, table, files)
+
+    def _find_copies(self, articles: str) -> None:
+        """Make the table `copies`: those of the articles that are not the earliest of their story among them."""
+        self.connection.execute(f"""
+            CREATE TABLE copies AS
+            WITH retold AS (FROM stories WHERE story_id IN (SELECT story_id FROM stories WHERE story_id <> article_id))
+            SELECT article_id, {ARTICLE} FROM ({articles}) JOIN retold USING (article_id)
+            QUALIFY row_number() OVER (PARTITION BY story_id ORDER BY article_id <> story_id, published, article_id) > 1
+        """)
 
     def _bound(self, variable: str, condition: str, value: object) -> str | None:
         """A view takes no parameters, so the user's value goes in a variable."""
@@ -136,25 +132,31 @@ class Selection:
         return " AND ".join(filter(None, conditions)) or "true"
 
 
-def per_article(mentions: str) -> str:
-    """Rows like those of entity_days, one for each entity in each article."""
+def per_article(articles: str, keys: str = "near_keys") -> str:
+    """SQL for rows like those of kept_days, one for each entity in each `article` that `articles` has."""
+    own_keys = f"FROM {keys} WHERE mentions > 0 AND revision IN (SELECT article FROM {articles})"
     return f"""
-        SELECT article_id, entity, entity_id, published, source, count(*) AS mentions, 1 AS articles,
-               {OWN_DESCRIPTION}
-        FROM {mentions} GROUP BY article_id, entity, entity_id, published, source
+        SELECT *, {ENTITY} FROM (
+            SELECT revision AS article, published, source, entity_id, sum(mentions)::BIGINT AS mentions, 1 AS articles,
+                   if(entity_id IS NULL, entity_key, NULL) AS entity_key, if(entity_id IS NULL, type, NULL) AS type,
+                   if(entity_id IS NULL, name, NULL) AS name
+            FROM ({with_entity_id(f"({own_keys})", "near_links")}) GROUP BY ALL
+        )
     """
 
 
-def summed(days: str, *others: str) -> str:
-    """Rows like those of kept_days, summed for each entity and the `others`, with the entity's own DESCRIPTION."""
-    described = ", ".join(f"coalesce(entities.{column}, sums.{column}) AS {column}" for column in DESCRIPTION)
-    return f"""(
-        SELECT sums.* REPLACE ({described})
-        FROM (SELECT {"".join(f"{other}, " for other in others)} entity, entity_id, {OWN_DESCRIPTION},
-                     sum(articles)::BIGINT AS articles, sum(mentions)::BIGINT AS mentions
-              FROM {days} GROUP BY ALL) sums
-        LEFT JOIN entities USING (entity_id)
-    )"""
+def _less(days: str, dropped: str) -> str:
+    """Few articles are copies, so it is quicker to take them off the daily counts than to count all the others."""
+    return f"""
+        SELECT days.* REPLACE (days.articles - coalesce(dropped.articles, 0) AS articles,
+                               days.mentions - coalesce(dropped.mentions, 0) AS mentions)
+        FROM ({days}) days
+        LEFT JOIN (SELECT entity, published, source, count(*) AS articles, sum(mentions)::BIGINT AS mentions
+                   FROM ({dropped}) GROUP BY ALL) dropped
+            ON days.entity = dropped.entity AND days.published IS NOT DISTINCT FROM dropped.published
+           AND days.source IS NOT DISTINCT FROM dropped.source
+        WHERE days.articles > coalesce(dropped.articles, 0)
+    """
 
 
 def not_among(noun: str, value: str, known: list[str]) -> UserError:
@@ -178,12 +180,6 @@ def ask(location: str | os.PathLike[str], filters: Filters, question: Callable[[
                 if not connections.has_changed(dataset):
                     raise connections.unreadable(dataset, error) from error
     raise connections.keeps_changing(location)
-
-
-def _moment(run_id: str) -> str:
-    """When the run began, to the minute."""
-    day = f"{run_id[:4]}-{run_id[4:6]}-{run_id[6:8]}"
-    return f"{day} {run_id[9:11]}:{run_id[11:13]}" if "T" in run_id else day
 
 
 def _plain(value: str) -> str:

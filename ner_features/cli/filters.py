@@ -43,8 +43,8 @@ def filter_options(command: Command) -> Command:
     )
     @wraps(command)
     def filtered(during: str | None, since: str | None, until: str | None, new: str | None, **options: Any) -> None:
+        from ner_features.analysis.filters import Filters, period
         from ner_features.analysis.news import news_of
-        from ner_features.analysis.selection import Filters, period
 
         first = max((period(text)[0] for text in (during, since) if text is not None), default=None)
         last = min((period(text)[1] for text in (during, until) if text is not None), default=None)

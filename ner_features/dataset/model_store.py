@@ -2,16 +2,19 @@
 
 import io
 import zipfile
+from typing import TYPE_CHECKING
 
-from ner_features.dataset.commit import Commit
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.tables import MODELS_FOLDER
 from ner_features.errors import Damaged
 
+if TYPE_CHECKING:  # a reader has no need of its slow imports
+    from ner_features.dataset.commit import Commit
+
 Files = dict[str, bytes]
 
 
-def store_models(commit: Commit, models: dict[str, Files]) -> None:
+def store_models(commit: "Commit", models: dict[str, Files]) -> None:
     """Keep these models in the data set, and no others."""
     wanted = {file_of(name): files for name, files in models.items()}
     commit.removed += [file for file in commit.files_of(MODELS_FOLDER) if file not in wanted]

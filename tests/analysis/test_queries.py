@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from ner_features.analysis import queries
-from ner_features.analysis.selection import Filters, ask, period
+from ner_features.analysis.filters import Filters, period
+from ner_features.analysis.selection import ask
 from ner_features.entity_types import AMOUNTS, DATES
 from ner_features.errors import UserError
 from tests.analysis import datasets
