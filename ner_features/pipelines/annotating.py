@@ -25,7 +25,6 @@ from ner_features.pipelines.models import unpack_tagger, unpack_topics
 from ner_features.schemas import STRETCHES, UNDATED
 
 if TYPE_CHECKING:
-    from ner_features.archive.outlines import Outlined
     from ner_features.tagger import Tagged, Tagger
     from ner_features.topics import TopicModel
 
@@ -58,36 +57,32 @@ class Job:
         return self._models()[0]
 
     def annotate(self, articles: pa.Table, fingerprints: pa.Table) -> PartRows:
-        articles, outlined = self.outline(articles, fingerprints)
-        if self.finds_mentions:
-            tagged = self.tagger().tag_articles(articles, self.setup.any_language)
-        else:
-            tagged = self.tagger().count_words(articles)
-        return self.complete(articles, fingerprints, outlined, tagged)
+        articles, outlines = self.outline(articles, fingerprints)
+        return self.complete(articles, fingerprints, outlines, self.tag(articles))
 
-    def outline(self, articles: pa.Table, fingerprints: pa.Table) -> tuple[pa.Table, "Outlined"]:
-        """The articles with the stretches that are to be left `untagged`, and their outlines."""
+    def outline(self, articles: pa.Table, fingerprints: pa.Table) -> tuple[pa.Table, pa.Table]:
+        """The articles with the stretches that are to be left `untagged`, and their OUTLINES."""
         from ner_features.archive.outlines import outline
 
         if self.setup.tag_page_text:
             cued, learned = pa.repeat(pa.scalar([], STRETCHES), len(articles)), _no_hashes()
         else:
             cued, learned = self.tagger().page_text(articles), self.page_text
-        outlined = outline(articles, cued, learned, fingerprints["wording"].to_numpy())
-        return conform(ARTICLES, articles, untagged=outlined.untagged), outlined
+        untagged, edges, sketch = outline(articles, cued, learned, fingerprints["wording"].to_numpy())
+        month, revision = _months(articles["published"]), fingerprints["revision"]
+        outlines = conform(OUTLINES, articles, month=month, revision=revision, edges=edges, sketch=sketch)
+        return conform(ARTICLES, articles, untagged=untagged), outlines
 
-    def complete(self, articles: pa.Table, fingerprints: pa.Table, outlined: "Outlined", tagged: "Tagged") -> PartRows:
+    def tag(self, articles: pa.Table) -> "Tagged":
+        if self.finds_mentions:
+            return self.tagger().tag_articles(articles, self.setup.any_language)
+        return self.tagger().count_words(articles)
+
+    def complete(self, articles: pa.Table, fingerprints: pa.Table, outlines: pa.Table, tagged: "Tagged") -> PartRows:
         from ner_features.archive.counting import keys_by_article
 
         articles = conform(ARTICLES, self._with_results(articles, tagged), first_run_id=fingerprints["first_run_id"])
-        outlines = conform(
-            OUTLINES,
-            articles,
-            month=_months(articles["published"]),
-            revision=fingerprints["revision"],
-            edges=outlined.edges,
-            sketch=outlined.sketch,
-        )
+        outlines = conform(OUTLINES, outlines, word_count=articles["word_count"])
         keys = keys_by_article(tagged.mentions, tagged.short_forms)
         inherited = {name: outlines[name].take(keys["row"]) for name in ("month", "revision", "published", "source")}
         return {

@@ -4,37 +4,35 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-import pyarrow as pa
 from xxhash import xxh3_64_hexdigest
 
 from ner_features.archive import rulings
 from ner_features.dataset.commit import Commit
 from ner_features.dataset.manifest import Part, Period, Ruling
-from ner_features.dataset.parts import Edit
 from ner_features.dataset.periods import plan_periods
 from ner_features.dataset.staging import published
-from ner_features.dataset.tables import NAMES_FOLDER, PAGE_TEXT, PAGE_TEXT_FOLDER, PERIOD_TABLES, concat
+from ner_features.dataset.tables import NAMES_FOLDER, PERIOD_TABLES
 from ner_features.pipelines.archive_tasks import (
     ArchiveJob,
-    find_page_text,
     finish_period,
     link_blocks,
     list_entities,
     survey_period,
 )
-from ner_features.pipelines.merging import merge_parts, set_parts
+from ner_features.pipelines.merging import set_parts
 from ner_features.pipelines.models import NONE
-from ner_features.pipelines.night import Night, page_text_hashes
+from ner_features.pipelines.night import Night
+from ner_features.pipelines.page_text import Foreseen, learn
 from ner_features.pipelines.run import Outcome
-from ner_features.pipelines.tasks import redo_part
 from ner_features.resources import language_data
 
 BLOCKS_IN_A_TASK = 50_000  # each counted once for every period
 NAMES_IN_A_TASK = 500_000
 
 
-def update_archive(night: Night, commit: Commit, parts: list[Part], months: set[int], afresh: bool = False) -> Outcome:
+def update_archive(
+    night: Night, commit: Commit, parts: list[Part], months: set[int], foreseen: Foreseen, afresh: bool = False
+) -> Outcome:
     """Give the commit these parts, and all that follows from the change to the articles of these months.
 
     `afresh` trusts none of the stored facts.
@@ -44,10 +42,8 @@ def update_archive(night: Night, commit: Commit, parts: list[Part], months: set[
     stored = commit.before.periods if linking_id == commit.before.linking_id and not afresh else ()
     job = ArchiveJob(commit.staging, language, tuple(parts), stored, decided)
 
-    outcome = Outcome()
-    if passages := _learn_page_text(night, commit, job, months):
-        parts, redone_months, outcome.counts = _redo_articles(night, commit, parts, passages)
-        job, months = replace(job, parts=tuple(parts)), months | redone_months
+    parts, redone_months, counts = learn(night, commit, job, _changed_periods(job, months), foreseen)
+    job, months, outcome = replace(job, parts=tuple(parts)), months | redone_months, Outcome(counts)
     # A month's stories may go on in the next.
     changed = _changed_periods(job, months | {month + 1 for month in months})
     surveys = {one.months: one for one in night.runner.map("Finding stories", survey_period, job, changed)}
@@ -80,39 +76,13 @@ def apply_rulings(night: Night, path: str | None) -> None:
     if decided != manifest.rulings:
         with night.change() as commit:
             commit.fields["rulings"] = decided
-            update_archive(night, commit, list(manifest.parts), set())
+            update_archive(night, commit, list(manifest.parts), set(), Foreseen())
             night.record(commit, Outcome(Counter(relinked=1)))
 
 
 def _changed_periods(job: ArchiveJob, months: set[int]) -> list[range]:
     unsettled = job.unsettled()
     return [one for one in plan_periods(job.parts) if one in unsettled or any(month in one for month in months)]
-
-
-def _learn_page_text(night: Night, commit: Commit, job: ArchiveJob, months: set[int]) -> pa.Table | None:
-    """Remember the headers and footers that are new, and give them."""
-    if night.models.setup.tag_page_text:
-        return None
-    found = concat(PAGE_TEXT, night.runner.map("Finding page text", find_page_text, job, _changed_periods(job, months)))
-    new = found.filter(~np.isin(found["passage"].to_numpy(), night.learned_page_text()))
-    commit.append(PAGE_TEXT_FOLDER, new)
-    return new
-
-
-def _redo_articles(
-    night: Night, commit: Commit, parts: list[Part], passages: pa.Table
-) -> tuple[list[Part], set[int], Counter[str]]:
-    """Tag again the articles that have these passages, as if they had been corrected."""
-    job, hashes = night.job(commit), page_text_hashes(passages)
-    job = replace(job, page_text=np.union1d(job.page_text, hashes))
-    redone = night.runner.map("Leaving out page text", redo_part, job, [(part.name, hashes) for part in parts])
-    edits = {part.name: Edit(drop=one.revisions) for part, one in zip(parts, redone, strict=True)}
-    fresh = [part for one in redone for part in one.staged.parts]
-    merged = merge_parts(night, commit, parts + fresh, edits)
-    counts: Counter[str] = Counter(redone=sum(part.articles for part in fresh))
-    for name in ("mentions", "words", "with_page_text"):
-        counts[name] = sum(getattr(part, name) for part in fresh) - merged.unstaged[name]
-    return merged.parts, merged.dropped_months, counts
 
 
 def _link(night: Night, job: ArchiveJob, periods: list[range]) -> tuple[ArchiveJob, set[int]]:

@@ -50,8 +50,8 @@ class ArchiveJob:
     staging: Staging
     language: str
     parts: tuple[Part, ...]
-    stored: tuple[Period, ...]  # those whose links still hold
-    rulings: tuple[Ruling, ...]
+    stored: tuple[Period, ...] = ()  # those whose links still hold
+    rulings: tuple[Ruling, ...] = ()
     surveys: dict[range, Survey] = field(default_factory=dict)
     link_files: tuple[str, ...] = ()
 

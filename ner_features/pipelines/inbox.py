@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -17,11 +17,13 @@ from ner_features.corpus import InputFile, Piece
 from ner_features.dataset.commit import Commit
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.manifest import FORMAT_VERSION
+from ner_features.dataset.queue import QueuedBatch
 from ner_features.dataset.tables import LEDGER, LEDGER_FOLDER, STATE
 from ner_features.errors import UserError
 from ner_features.pipelines.night import Night
 
 Location = str | os.PathLike[str]
+Item = TypeVar("Item", Piece, QueuedBatch)
 
 ONE_DELIVERY_NS = 2 * 10**9
 OPENING_BYTES = 8192  # opening a file costs about as much as tagging this many bytes
@@ -137,21 +139,21 @@ def in_order_of_delivery(files: list[InputFile]) -> list[InputFile]:
     return [file for delivery in deliveries for file in sorted(delivery, key=_natural)]
 
 
-def pack(pieces: list[Piece], cores: int, task_bytes: int) -> list[list[Piece]]:
-    """Runs of consecutive pieces, of even size and in a number that keeps all cores busy to the end."""
-    total = sum(map(_weight, pieces))
+def pack(items: Sequence[Item], cores: int, task_bytes: int) -> list[list[Item]]:
+    """Runs of consecutive items, of even size and in a number that keeps all cores busy to the end."""
+    total = sum(map(_weight, items))
     waves = math.ceil(total / (task_bytes * cores))
     count = max(1, min(waves * cores, total * SMALLEST_TASK_SHARE // task_bytes))
-    tasks: list[list[Piece]] = [[] for _ in range(count)]
+    tasks: list[list[Item]] = [[] for _ in range(count)]
     before = 0
-    for piece in pieces:
-        tasks[(before + _weight(piece) // 2) * count // total].append(piece)
-        before += _weight(piece)
+    for item in items:
+        tasks[(before + _weight(item) // 2) * count // total].append(item)
+        before += _weight(item)
     return [task for task in tasks if task]
 
 
-def _weight(piece: Piece) -> int:
-    return piece.size + OPENING_BYTES
+def _weight(item: Piece | QueuedBatch) -> int:
+    return item.size + OPENING_BYTES
 
 
 def _place(piece: Piece) -> tuple[str, int]:

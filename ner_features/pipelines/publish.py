@@ -15,6 +15,7 @@ from ner_features.dataset.tables import CHANGES, EMBARGO_FOLDER, FINGERPRINTS, H
 from ner_features.pipelines.archive_facts import update_archive
 from ner_features.pipelines.merging import merge_parts
 from ner_features.pipelines.night import Night
+from ner_features.pipelines.page_text import NO_PASSAGES, Foreseen
 from ner_features.pipelines.run import Outcome
 
 PART_COUNTS = {"articles", "mentions", "words", "other_language", "with_page_text"}
@@ -27,18 +28,20 @@ def take_in(
     read_now: pa.Table,
     reread: Iterable[str] = (),
     released: pa.Table | None = None,
+    foreseen: pa.Table = NO_PASSAGES,
 ) -> Outcome:
     """Merge staged articles into the data set.
 
     `read_now` has columns of `rejects` and `skipped`, and names the old rows that this reading replaces there.
     `reread` are the input files that were read before, and `released` the `key` of the embargoes that have ended.
+    `foreseen` is the PAGE_TEXT that the articles were tagged without, beside what was learned.
     """
     arrivals = _staged_files(results, "arrivals")
     decision = resolve(commit.folder, commit.before.parts, arrivals, set(reread), night.settings.unique_ids)
     fresh = [part for result in results for part in result.parts]
     merged = merge_parts(night, commit, [*commit.before.parts, *fresh], decision.edits)
     months = merged.dropped_months | {month for part in fresh for month, _ in part.months}
-    outcome = update_archive(night, commit, merged.parts, months)
+    outcome = update_archive(night, commit, merged.parts, months, Foreseen(foreseen, {part.name for part in fresh}))
     _write_logs(commit, results, decision, read_now)
     _keep_embargoed(commit, _staged_files(results, EMBARGO_FOLDER), released)
 
@@ -59,7 +62,7 @@ def take_in(
 def replace_all(night: Night, commit: Commit, results: list[Staged]) -> Outcome:
     """Put staged parts in the place of all the stored ones, whose articles they hold."""
     parts = [part for result in results for part in result.parts]
-    outcome = update_archive(night, commit, parts, set(), afresh=True)
+    outcome = update_archive(night, commit, parts, set(), Foreseen(), afresh=True)
     outcome.counts.update(_counts_of(parts), retagged=sum(part.articles for part in parts))
     return outcome
 

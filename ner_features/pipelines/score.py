@@ -137,9 +137,9 @@ def _decode(job: Job, task: Voted) -> Staged:
         fingerprints = arriving_in(job.staging.run_id, fingerprints)
         tagged = tag_with_votes(job.tagger(), articles, _votes(job, names, articles), job.setup.any_language)
         untagged = articles["untagged"]
-        articles, outlined = job.outline(articles, fingerprints)
+        articles, outlines = job.outline(articles, fingerprints)
         if articles["untagged"].equals(untagged):
-            rows = job.complete(articles, fingerprints, outlined, tagged)
+            rows = job.complete(articles, fingerprints, outlines, tagged)
         else:  # the data set knows a footer that the feature table did not
             rows = job.annotate(articles, fingerprints)
         part = intake.store(rows)

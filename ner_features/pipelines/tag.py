@@ -3,23 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
 from ner_features.corpus import InputFile
 from ner_features.dataset import damage, embargoes, lessons
+from ner_features.dataset.commit import Commit
 from ner_features.dataset.index import known_revisions
+from ner_features.dataset.intake import Staged
 from ner_features.dataset.manifest import FORMAT_VERSION
 from ner_features.dataset.model_store import store_models
 from ner_features.dataset.writing import Writer, writing
 from ner_features.pipelines import models, publish, rebuild
+from ner_features.pipelines.annotating import Job
 from ner_features.pipelines.archive_facts import apply_rulings
 from ner_features.pipelines.inbox import Inbox, Location, Round, checked_inputs, list_inbox, pack
 from ner_features.pipelines.models import Choice
-from ner_features.pipelines.night import Night
+from ner_features.pipelines.night import Night, page_text_hashes
+from ner_features.pipelines.page_text import NO_PASSAGES, foresee
+from ner_features.pipelines.reading_tasks import Read, read_pieces, read_released
 from ner_features.pipelines.run import Outcome, Run, storage_errors
 from ner_features.pipelines.runner import Runner
 from ner_features.pipelines.settings import TagSettings, settings_of
-from ner_features.pipelines.tasks import tag_pieces, tag_released
+from ner_features.pipelines.tasks import tag_queued
 
 
 def tag(
@@ -79,13 +85,15 @@ def take_round(night: Night, inbox: Inbox, files: Round) -> list[InputFile]:
     """Tag some files, and publish what they add, correct and withdraw. Returns those that could not be opened."""
     uris = [file.uri for file in files.files]
     with night.change() as commit:
-        results = []
+        job, read = night.job(commit), []
         if files.pieces:
             known = known_revisions(commit.folder, commit.before.parts, uris, [file.size for file in files.files])
-            job = replace(night.job(commit), known=known, day_orders=commit.before.day_orders)
+            job = replace(job, known=known, day_orders=commit.before.day_orders)
             tasks = pack(files.pieces, night.runner.cores, night.settings.part_bytes)
-            results = night.runner.map("Tagging", tag_pieces, job, tasks)
-        outcome = publish.take_in(night, commit, results, pa.table({"inbox_file": uris}), inbox.read_before(uris))
+            read = night.runner.map("Reading", read_pieces, job, tasks)
+        results, foreseen = _tag_what_was_read(night, commit, job, read)
+        read_now = pa.table({"inbox_file": uris})
+        outcome = publish.take_in(night, commit, results, read_now, inbox.read_before(uris), foreseen=foreseen)
 
         unreadable = {uri for result in results for uri in result.unreadable}
         inbox.record(commit, files.files, outcome.incomplete, unreadable)
@@ -99,6 +107,19 @@ def release_embargoed(night: Night) -> None:
     """After the new files, since one of them may withdraw an item or extend its embargo."""
     if due := embargoes.due(night.writer.folder):
         with night.change() as commit:
-            results = night.runner.map("Ending embargoes", tag_released, night.job(commit), [due["key"].to_pylist()])
-            listed = pa.table({"inbox_file": due["input_file"], "position": due["position"]})
-            night.record(commit, publish.take_in(night, commit, results, listed, released=due.select(["key"])))
+            job = night.job(commit)
+            read = night.runner.map("Ending embargoes", read_released, job, [due["key"].to_pylist()])
+            results, foreseen = _tag_what_was_read(night, commit, job, read)
+            listed, keys = pa.table({"inbox_file": due["input_file"], "position": due["position"]}), due.select(["key"])
+            night.record(commit, publish.take_in(night, commit, results, listed, released=keys, foreseen=foreseen))
+
+
+def _tag_what_was_read(night: Night, commit: Commit, job: Job, read: list[Read]) -> tuple[list[Staged], pa.Table]:
+    """All that the reading and the tagging staged, and the new headers and footers that were left out."""
+    if not (queued := [batch for one in read for batch in one.queued]):
+        return [one.staged for one in read], NO_PASSAGES
+    foreseen = foresee(night, commit, [part for one in read for part in one.outlined])
+    hashes = page_text_hashes(foreseen)
+    job = replace(job, page_text=np.union1d(job.page_text, hashes))
+    tasks = [(batches, hashes) for batches in pack(queued, night.runner.cores, night.settings.part_bytes)]
+    return [*(one.staged for one in read), *night.runner.map("Tagging", tag_queued, job, tasks)], foreseen

@@ -1,28 +1,20 @@
-"""What a worker does: read, hash, tag and write in one pass. Plain functions, which Spark only maps over."""
+"""What a worker does with the tagger: tag articles and write their parts. Spark only maps over these functions."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features import corpus
-from ner_features.corpus import InputFile, Piece
-from ner_features.corpus.records import unexpected
-from ner_features.dataset import embargoes
-from ner_features.dataset.fingerprints import arriving_in, identify
 from ner_features.dataset.index import among
 from ner_features.dataset.intake import Intake, Staged
 from ner_features.dataset.manifest import Part
+from ner_features.dataset.queue import QueuedBatch, Records, read_queue
 from ner_features.dataset.stored_fingerprints import with_fingerprints
-from ner_features.dataset.tables import ARRIVALS, DELIVERED, OUTLINES_FOLDER, conform
-from ner_features.pipelines.annotating import Job
-from ner_features.schemas import Status
-
-BATCH_BYTES = 3 << 20
-BATCH_TABLES = 1000
-HARMLESS_RECORD = conform(DELIVERED, pa.table({"text": ["Test 1."], "status": [Status.PUBLISHED.value]}))
+from ner_features.dataset.tables import ARRIVALS, OUTLINES_FOLDER, conform
+from ner_features.pipelines.annotating import Job, PartRows
+from ner_features.pipelines.failures import each_that_works
+from ner_features.pipelines.reading_tasks import may_be_new
 
 
 class Redone(NamedTuple):
@@ -30,16 +22,25 @@ class Redone(NamedTuple):
     revisions: set[int]  # of the articles that it holds anew
 
 
-def tag_pieces(job: Job, pieces: list[Piece]) -> Staged:
-    intake = Intake(job.staging, job.part_bytes)
-    for records in _batches(job, pieces, intake):
-        _take(job, intake, records)
-    return intake.close()
+class Annotated(NamedTuple):
+    arrivals: pa.Table
+    is_new: np.ndarray
+    rows: PartRows | None  # of the new ones
 
 
-def tag_released(job: Job, keys: list[str]) -> Staged:
-    intake = Intake(job.staging, job.part_bytes)
-    _take(job, intake, embargoes.released(job.staging.folder, keys))
+def tag_queued(job: Job, task: tuple[list[QueuedBatch], np.ndarray]) -> Staged:
+    """Tag the new records of these batches, and put them all forward. The hashes are of the foreseen page text."""
+    (batches, foreseen), intake = task, Intake(job.staging, job.part_bytes)
+
+    def annotate(records: Records) -> Annotated:
+        is_new = _is_new(records.arrivals, job.known, intake.revisions)
+        new = records if is_new.all() else records.filter(is_new)
+        return Annotated(records.arrivals, is_new, _annotate(job, new, foreseen) if is_new.any() else None)
+
+    for records in read_queue(job.staging, batches):
+        for arrivals, is_new, rows in each_that_works(job, intake, annotate, records, records.arrivals):
+            part = pa.scalar(intake.store(rows) if rows else None, pa.string())
+            intake.announce(conform(ARRIVALS, arrivals, part=pc.if_else(is_new, part, None)))
     return intake.close()
 
 
@@ -51,7 +52,7 @@ def retag_part(job: Job, part: Part) -> Staged:
 
 
 def redo_part(job: Job, task: tuple[str, np.ndarray]) -> Redone:
-    """Tag again those of a part's articles from which these headers and footers leave out more."""
+    """Tag again those of a part's articles whose page text changes with these headers and footers."""
     from ner_features.archive.edges import may_have
 
     part, passages = task
@@ -61,92 +62,30 @@ def redo_part(job: Job, task: tuple[str, np.ndarray]) -> Redone:
     for articles, fingerprints in with_fingerprints(folder, part, job.staging.find) if len(revisions) else ():
         if (wanted := among(fingerprints["revision"].to_numpy(), revisions)).any():
             articles, fingerprints = articles.filter(wanted), fingerprints.filter(wanted)
-            before, after = (
-                articles["untagged"].to_pylist(),
-                job.outline(articles, fingerprints)[1].untagged.to_pylist(),
-            )
+            before, after = (one["untagged"].to_pylist() for one in (articles, job.outline(articles, fingerprints)[0]))
             if any(differs := [one != other for one, other in zip(before, after, strict=True)]):
                 intake.store(job.annotate(articles.filter(differs), fingerprints.filter(differs)))
     return Redone(intake.close(), intake.revisions)
 
 
-def _take(job: Job, intake: Intake, records: pa.Table) -> None:
-    """Tag those of the DELIVERED records that are new, and put them all forward."""
-    try:
-        articles, arrivals = identify(records)
-        arrivals = arriving_in(job.staging.run_id, arrivals)
-        is_new = _is_new(arrivals, job.known, intake.revisions)
-        new = (articles, arrivals) if is_new.all() else (articles.filter(is_new), arrivals.filter(is_new))
-        rows = job.annotate(*new) if is_new.any() else None
-    except Exception as error:
-        _take_around_failure(job, intake, records, error)
-        return
-    if rows:
-        part = intake.store(rows)
-        arrivals = conform(ARRIVALS, arrivals, part=pc.if_else(is_new, part, None))
-    intake.announce(arrivals)
-    intake.hold(embargoes.waiting(records, articles))
+def _annotate(job: Job, records: Records, foreseen: np.ndarray) -> PartRows:
+    from ner_features.archive.edges import may_have
 
-
-def _take_around_failure(job: Job, intake: Intake, records: pa.Table, error: Exception) -> None:
-    """Halve the records to find the one that fails, and reject it. If a harmless one fails too, so does the run."""
-    refusal = unexpected(records["position"][0].as_py(), error)
-    job.forget_models()  # the failure may have left the tagger's caches half filled
-    job.annotate(*identify(HARMLESS_RECORD))
-    if len(records) == 1:
-        file = records["input_file"][0].as_py()
-        intake.reject(
-            file, pa.table({"input_file": [file], "position": [refusal.position], "reason": [refusal.reason]})
-        )
-    else:
-        _take(job, intake, records.slice(0, len(records) // 2))
-        _take(job, intake, records.slice(len(records) // 2))
+    fingerprints, articles, outlines = records
+    if (stale := may_have(outlines, foreseen)).any():
+        again = job.outline(articles.filter(stale), fingerprints.filter(stale))
+        places = np.where(stale, len(stale) + np.cumsum(stale) - 1, np.arange(len(stale)))
+        untagged = pa.chunked_array([*articles["untagged"].chunks, *again[0]["untagged"].chunks]).take(places)
+        articles = conform(articles.schema, articles, untagged=untagged)
+        outlines = pa.concat_tables([outlines, again[1]]).take(places)
+    return job.complete(articles, fingerprints, outlines, job.tag(articles))
 
 
 def _is_new(arrivals: pa.Table, stored: np.ndarray, staged: set[int]) -> np.ndarray:
     """Whether each record is published, and the first with a revision that is neither stored nor staged."""
     revisions = arrivals["revision"].to_numpy()
-    wanted = pc.equal(arrivals["status"], Status.PUBLISHED).to_numpy() & ~among(revisions, stored)
-    wanted &= np.array([revision not in staged for revision in revisions.tolist()], bool)
-    rows = np.flatnonzero(wanted)
+    is_staged = np.array([revision in staged for revision in revisions.tolist()], bool)
+    rows = np.flatnonzero(may_be_new(arrivals, stored) & ~is_staged)
     is_new = np.zeros(len(revisions), bool)
     is_new[rows[np.unique(revisions[rows], return_index=True)[1]]] = True
     return is_new
-
-
-def _batches(job: Job, pieces: list[Piece], intake: Intake) -> Iterator[pa.Table]:
-    """DELIVERED records in batches worth tagging, however small the files."""
-    waiting: list[tuple[pa.Table, InputFile]] = []
-    size = 0
-    for piece in pieces:
-        for batch in corpus.read(piece, job.settings, job.day_orders):
-            intake.staged.lessons.note(piece.file.uri, batch)
-            _note_problems(piece, batch, intake)
-            if batch.records:
-                waiting.append((batch.records, piece.file))
-                size += batch.records.get_total_buffer_size()
-            if size >= BATCH_BYTES or len(waiting) >= BATCH_TABLES:
-                yield _delivered(waiting)
-                waiting, size = [], 0
-    if waiting:
-        yield _delivered(waiting)
-
-
-def _delivered(batches: list[tuple[pa.Table, InputFile]]) -> pa.Table:
-    tables, files = zip(*batches, strict=True)
-    counts = list(map(len, tables))
-    sizes, times = (
-        np.repeat([file.size for file in files], counts),
-        np.repeat([file.mtime_ns for file in files], counts),
-    )
-    records = pa.concat_tables(tables).combine_chunks()
-    return conform(DELIVERED, records, file_size=pa.array(sizes), file_time=pa.array(times))
-
-
-def _note_problems(piece: Piece, batch: corpus.Batch, intake: Intake) -> None:
-    uri = piece.file.uri
-    intake.staged.counts.update(unreadable_dates=batch.unreadable_dates, cut_off=batch.unfinished)
-    intake.reject(uri, batch.refusals)
-    intake.skip(uri, batch.skipped)
-    if batch.retry:
-        intake.staged.unreadable.update([uri, *piece.pages])

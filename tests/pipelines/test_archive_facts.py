@@ -56,8 +56,8 @@ def test_a_footer_is_learned_and_the_stored_articles_that_have_it_are_redone(arc
     texts, fake_tagger.articles_tagged = archive.texts(), 0
 
     archive.deliver("2.jsonl", *map(with_footer, range(3, 6)))
-    assert archive.run()["redone"] == 6
-    assert fake_tagger.articles_tagged == 3 + 6
+    assert archive.run()["redone"] == 3
+    assert fake_tagger.articles_tagged == 3 + 3
     assert "Φάρο" not in surfaces(archive)
     assert texts.items() <= archive.texts().items()
     left_out = [
@@ -66,6 +66,14 @@ def test_a_footer_is_learned_and_the_stored_articles_that_have_it_are_redone(arc
         for one in row["untagged"]
     ]
     assert left_out == [("footer", FOOTER)] * 6
+
+
+def test_the_ending_of_one_article_that_came_in_many_versions_is_no_footer(archive):
+    versions = [story(1, f"ο Νίκος {prose(0, 60)} {prose(one, 3)} {FOOTER}", version=one) for one in range(1, 7)]
+    archive.deliver("1.jsonl", *versions)
+    counts = archive.run()
+    assert (counts["redone"], counts["with_page_text"], counts["mentions"]) == (1, 0, len(archive.rows("mentions")))
+    assert "Φάρο" in surfaces(archive)
 
 
 def test_a_learned_footer_stays_learned_and_is_its_outlets_alone(archive):
@@ -125,16 +133,16 @@ def entities(archive):
 
 def test_a_users_file_joins_and_parts_entities_for_good(tmp_path):
     archive, file = Archive(tmp_path), tmp_path / "entities.csv"
-    names = ["Νίκος Παπαδάκης", "Παπαδάκης", "Νικόλαος Παπαδάκης", "Αλέξης Σταθογιάννης", "Σταθογιάννης"]
+    names = ["Νίκος Παπαδάκης", "Παπαδάκης", "Νικόλας Παπαδάκης", "Αλέξης Σταθογιάννης", "Σταθογιάννης"]
     records = [story(number, f"Χθες μίλησε στους κατοίκους ο {name}.") for number, name in enumerate(names)]
     archive.deliver("1.jsonl", *records[:1], *records[2:])
     archive.run()
     before, files = entities(archive), set(archive.output.glob("mentions/*"))
-    assert before == [["'Αλέξης Σταθογιάννης'", "'Σταθογιάννης'"], ["'Νίκος Παπαδάκης'"], ["'Νικόλαος Παπαδάκης'"]]
+    assert before == [["'Αλέξης Σταθογιάννης'", "'Σταθογιάννης'"], ["'Νίκος Παπαδάκης'"], ["'Νικόλας Παπαδάκης'"]]
 
-    file.write_text("name,same_as\nΝικόλαος Παπαδάκης,νικος παπαδακης\nΣταθογιάννης,\n", encoding="utf-8")
+    file.write_text("name,same_as\nΝικόλας Παπαδάκης,νικος παπαδακης\nΣταθογιάννης,\n", encoding="utf-8")
     archive.run(entities=str(file))
-    ruled = [["'Αλέξης Σταθογιάννης'"], ["'Νίκος Παπαδάκης'", "'Νικόλαος Παπαδάκης'"], ["'Σταθογιάννης'"]]
+    ruled = [["'Αλέξης Σταθογιάννης'"], ["'Νίκος Παπαδάκης'", "'Νικόλας Παπαδάκης'"], ["'Σταθογιάννης'"]]
     assert entities(archive) == ruled
     assert set(archive.output.glob("mentions/*")) == files
 
@@ -176,7 +184,7 @@ def test_any_division_into_nights_gives_the_facts_of_one_run(tmp_path, monkeypat
     records = random_records(chance)
     clean, nightly = Archive(tmp_path / "clean"), Archive(tmp_path / "nightly")
     clean.deliver("all.jsonl", *records)
-    assert clean.run()["redone"]
+    assert clean.run()["with_page_text"]
 
     nights = defaultdict(list)
     for record in records:
