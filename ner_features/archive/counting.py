@@ -1,4 +1,4 @@
-"""From mentions to a row for each article and key, and from those to a period's names, daily counts and entities."""
+"""From the rows for each article and key to a period's names, daily counts and entities."""
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,21 +13,6 @@ LEADERS = 25  # of each type in each period: only these are added up for a run's
 BEST_KEY = "ORDER BY reason IS NULL DESC, articles DESC, entity_key, type"
 # A single letter says as little. Of two names that are equally common, the longer is more often the nominative.
 BEST_NAME = "ORDER BY reason IS NOT DISTINCT FROM 'surname', length(name) = 1, articles DESC, length(name) DESC, name"
-
-
-def keys_by_article(found: pa.Table, short_forms: pa.Table) -> pa.Table:
-    """From the tagger's FOUND and SHORT_FORMS. A short form's row has no mentions, and says what it `stands_for`."""
-    return query(
-        """
-        SELECT row, entity_key, type, NULL AS stands_for, arg_min(name, start_char) AS name, count(*) AS mentions,
-               min(gazetteer_id) AS gazetteer_id, round(100 * max(confidence)) AS confidence
-        FROM found WHERE entity_key IS NOT NULL GROUP BY ALL
-        UNION ALL BY NAME
-        SELECT row, short_key AS entity_key, type, entity_key AS stands_for, name, 0 AS mentions FROM short_forms
-        """,
-        found=found.select(["row", "entity_key", "type", "name", "start_char", "gazetteer_id", "confidence"]),
-        short_forms=short_forms,
-    )
 
 
 def count_names(keys: pa.Table, language: str) -> pa.Table:

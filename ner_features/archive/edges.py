@@ -22,9 +22,8 @@ SLOTS = 8  # at each edge: the anchor, then a passage for each number of sentenc
 FEWEST_WORDS, MOST_WORDS = 4, 200  # fewer count only on a line of their own
 FEWEST_ARTICLES = 5  # of one outlet in one month
 FEWEST_SAME_DAY = 3  # of them that are not the first of their day, unless half of its articles have the passage
-APART = np.uint64(
-    1
-)  # a hash's lowest bit: set for a passage that stands apart from its article, and once it is learned
+# A hash's lowest bit: set for a passage that stands apart from its article, and once it is learned.
+APART = np.uint64(1)
 
 
 def find_edges(words: HashedWords, sources: list[str | None], learned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,11 +67,14 @@ def repeated_passages(outlines: pa.Table) -> pa.Table:
 
 
 @inlined
-def _reach(stems: np.ndarray, word: int, far_end: int, step: int) -> int:
-    """For a name or a number, how many words further in its last repeat is, looking as far as `far_end`. Else 0."""
-    for other in range(far_end, word if stems[word] else far_end, -step):
-        if stems[other] == stems[word]:
-            return abs(other - word)
+def _reach(stems: np.ndarray, word: int, inwards: np.ndarray) -> int:
+    """For a name or a number, how many words further in its last repeat is. Else 0.
+
+    `inwards` are the article's names and numbers, from this edge to the other.
+    """
+    for place in range(len(inwards) - 1 if stems[word] else -1, -1, -1):
+        if stems[inwards[place]] == stems[word]:
+            return int(abs(inwards[place] - word))
     return 0
 
 
@@ -88,7 +90,9 @@ def _find_edges(words: HashedWords, outlets: np.ndarray, learned: np.ndarray) ->
     hashes, margins = np.zeros((len(outlets), 2, SLOTS), np.uint64), np.zeros((len(outlets), 2), np.int64)
     for article in range(len(outlets)):
         first, end = words.bounds[article], words.bounds[article + 1]
-        for edge, outer, far_end, step in ((HEAD, first, end - 1, 1), (TAIL, end - 1, first, -1)):
+        named = first + np.flatnonzero(words.stems[first:end])
+        for edge, outer, step in ((HEAD, first, 1), (TAIL, end - 1, -1)):
+            inwards = named[::step].copy()
             state, slot, tied_words, is_anchored = combined(outlets[article], np.uint64(edge)), 1, 0, False
             for length in range(1, min(end - first, MOST_WORDS) + 1):
                 word = outer + step * (length - 1)
@@ -101,7 +105,7 @@ def _find_edges(words: HashedWords, outlets: np.ndarray, learned: np.ndarray) ->
                 if (is_anchored or gap == LINE_END) and _is_among(state | APART, learned):
                     margins[article, edge] = length
                 if slot < SLOTS:
-                    tied_words = max(tied_words, length + _reach(words.stems, word, far_end, step))
+                    tied_words = max(tied_words, length + _reach(words.stems, word, inwards))
                     if gap == LINE_END or (gap != NOTHING and length >= FEWEST_WORDS):
                         is_apart = tied_words == length and length < end - first
                         hashes[article, edge, slot] = (state & ~APART) | np.uint64(is_apart)

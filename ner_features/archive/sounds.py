@@ -36,9 +36,10 @@ class Speller:
         self.main_keys = {other: key for key, others in rules.get("other_keys", {}).items() for other in others}
         self.everyday_names, self.formal_names = rules.get("everyday_names", {}), set(rules.get("formal_names", ()))
         self.legal_forms, self.sponsors = set(rules.get("legal_forms", ())), set(rules.get("sponsors", ()))
-        self.spoken = lru_cache(1 << 17)(self._spoken)  # names share their words
+        self.spoken = lru_cache(1 << 16)(self._spoken)  # names share their words
+        self.sound = lru_cache(1 << 15)(self._sound)  # and months their names
 
-    def sound(self, key: str, name: str | None) -> Sound:
+    def _sound(self, key: str, name: str | None) -> Sound:
         key = self._bare_name(name or "") or self.main_keys.get(key, key)
         words_of_key, bracket, qualifier = key.removesuffix(ACRONYM_MARK).partition(QUALIFIER)
         written = words_of_key.replace("-", " ").split() or [words_of_key]
@@ -52,9 +53,10 @@ class Speller:
 
     def _bare_name(self, name: str) -> str | None:
         """Folded, if it is one word beside a legal form or before a sponsor."""
-        if " " not in name:
+        words = name.split()
+        if len(words) < 2 or (self.legal_forms.isdisjoint(words) and words[1] not in self.sponsors):
             return None
-        words = [word for word in name.split() if word not in self.legal_forms]
+        words = [word for word in words if word not in self.legal_forms]
         is_bare = len(words) == 1 or (len(words) == 2 and words[1] in self.sponsors)
         return fold(words[0]) if is_bare else None
 

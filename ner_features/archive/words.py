@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from ner_features.compiled import inlined, kernel
 from ner_features.text.hashing import mix
+from ner_features.text.utf8 import code_point_at, utf8_of
 
 SEPARATOR, SMALL, CAPITAL, DIGIT, STOP, LINE_BREAK, HARD_SPACE = range(7)
 # What comes before a word, the strongest last.
@@ -31,12 +32,9 @@ class HashedWords(NamedTuple):
 
 def hash_words(texts: pa.Array, left_out: pa.Array) -> HashedWords:
     """`left_out` has each text's stretches, in order, whose words are passed over."""
-    texts = texts.cast(pa.large_string()).fill_null("")
-    _, offsets, content = texts.buffers()
     stretches = left_out.flatten()
     return _hash_words(
-        np.frombuffer(content or b"", np.uint8),
-        np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1],
+        *utf8_of(texts),
         np.append(0, np.cumsum(left_out.value_lengths().to_numpy())),
         stretches.field("start_char").to_numpy(),
         stretches.field("end_char").to_numpy(),
@@ -60,19 +58,6 @@ def _kinds() -> np.ndarray:
     return np.array([kind(chr(point)) for point in range(TABLE_SIZE)], np.uint8)
 
 
-@inlined
-def _code_point(content: np.ndarray, place: int) -> tuple[np.int64, int]:
-    """The character that begins at this byte, and where the next one does."""
-    point = np.int64(content[place])
-    if point < 0x80:
-        return point, place + 1
-    length = 2 if point < 0xE0 else 3 if point < 0xF0 else 4
-    point &= 0xFF >> (length + 1)
-    for later in range(place + 1, place + length):
-        point = (point << 6) | (content[later] & 0x3F)
-    return point, place + length
-
-
 @kernel
 def _hash_words(
     content: np.ndarray,
@@ -92,8 +77,8 @@ def _hash_words(
         state = stem = np.uint64(0)
         first_kind = SMALL
         while place <= end:  # the turn after the last character ends the last word
-            point, place = _code_point(content, place) if place < end else (ord(" "), end + 1)
-            kind = kinds[point] if point < TABLE_SIZE else SMALL
+            point, place = code_point_at(content, place) if place < end else (ord(" "), end + 1)
+            kind = kinds[np.uint64(point)] if point < TABLE_SIZE else SMALL
             if SMALL <= kind <= DIGIT:
                 if not letters:
                     starts[count], state, first_kind, after_stop = character, np.uint64(1), kind, False

@@ -79,7 +79,7 @@ class Job:
         return self.tagger().count_words(articles)
 
     def complete(self, articles: pa.Table, fingerprints: pa.Table, outlines: pa.Table, tagged: "Tagged") -> PartRows:
-        from ner_features.archive.counting import keys_by_article
+        from ner_features.archive.article_keys import keys_by_article
 
         articles = conform(ARTICLES, self._with_results(articles, tagged), first_run_id=fingerprints["first_run_id"])
         outlines = conform(OUTLINES, outlines, word_count=articles["word_count"])

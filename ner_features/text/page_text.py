@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import groupby
+from operator import itemgetter
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ner_features.schemas import STRETCHES
+from ner_features.text.cue_search import cue_places, cue_tables, spellings
 from ner_features.text.folding import cached_fold, fold
 from ner_features.text.rules import LanguageRules
 
 LONGEST_HEADLINE, LONGEST_HEADLINES, LONGEST_CREDIT = 200, 500, 150  # characters
-FEW_BYTES = 10_000  # `re` has searched these before Arrow has compiled the pattern
+WIDEST_GAP = 100  # of white space before a signature
 DOMAIN = r"[a-zA-Z][a-z\d-]+\.[a-z]{2,4}"
 # A stop after a short word may end an abbreviation, and several are a headline's ellipsis.
 FULL_STOP = re.compile(r"\.(?:(?<=\w{4}.)|(?<=[^\w.].)|(?<=\d.)|(?<=\w.)(?=\s*(?:\n|$)))(?=\s|$)")
 # Ends a post that the page embeds: — Athens News (@athensnews) April 21, 2026
-BYLINE = r"— [^\n—]{0,60}\(@[A-Za-z0-9_]{1,15}\)(?:[ \xa0]+[A-Z][a-z]+ [0-9]{1,2}, [0-9]{4})?"
+BYLINE_MARK = "—"
+BYLINE = BYLINE_MARK + r" [^\n—]{0,60}\(@[A-Za-z0-9_]{1,15}\)(?:[ \xa0]+[A-Z][a-z]+ [0-9]{1,2}, [0-9]{4})?"
+BEFORE_SIGNATURE = re.compile(r"(?:[.»!]\s|\n)\s*\Z")
 AFTER_CUE = re.compile(r"[\s:>-]*")
 WORD = re.compile(r"\S+")
 
@@ -34,32 +36,32 @@ class PageText:
         # Sites also sign an article with their bare address.
         kinds = {"teaser": map(_any_spelling, cues.teasers), "credit": map(_any_spelling, cues.credits)}
         patterns = [f"(?P<{kind}>{'|'.join(spellings)})" for kind, spellings in kinds.items()]
-        patterns += [rf"(?:[.»!]\s|\n)\s*(?P<signature>{DOMAIN})", f"(?P<byline>{BYLINE})"]
-        self._pattern = "|".join(patterns) if cues.teasers else None
+        self._cues = re.compile("|".join([*patterns, f"(?P<signature>{DOMAIN})", f"(?P<byline>{BYLINE})"]))
+        self._tables = cue_tables([*cues.teasers, *cues.credits, BYLINE_MARK]) if cues.teasers else None
 
     def stretches(self, texts: pa.Array) -> pa.Array:
         """As STRETCHES."""
         found: list[list[tuple[int, int, str]]] = [[]] * len(texts)
-        if self._pattern:
-            cues = re.compile(self._pattern)
-            for row, places in _places_of(self._pattern, texts):
-                found[row] = list(self._stretches_of(texts[row].as_py(), cues, places))
+        for row, places in groupby(cue_places(texts, self._tables) if self._tables else (), itemgetter(0)):
+            found[row] = list(self._stretches_of(texts[row].as_py(), [place for _, place in places]))
         return pa.array(found, STRETCHES)
 
-    def _stretches_of(self, text: str, cues: re.Pattern[str], places: list[int]) -> Iterator[tuple[int, int, str]]:
+    def _stretches_of(self, text: str, places: list[int]) -> Iterator[tuple[int, int, str]]:
         place = 0
-        for cue in filter(None, (cues.match(text, one) for one in places)):
+        for cue in filter(None, (self._cues.match(text, one) for one in places)):
             if cue.start() < place:
                 continue
-            kind = str(cue.lastgroup)
-            start, place = cue.span(kind)
+            kind, start = cue.lastgroup, cue.start()
+            if kind == "signature" and not BEFORE_SIGNATURE.search(text, max(start - WIDEST_GAP, 0), start):
+                continue
+            place = cue.end()
             end: int | None
             if kind == "teaser":
                 end = self._end_of_teaser(text, place)
             elif kind == "byline":
                 end = place
             else:
-                end = self._end_of_credit(text, place, must_end_line=not cue[kind].endswith(":"))
+                end = self._end_of_credit(text, place, must_end_line=not cue[0].endswith(":"))
             if end is not None:
                 yield start, end, "teaser" if kind == "teaser" else "credit"
                 place = end
@@ -114,29 +116,16 @@ def blanked(text: str, stretches: list[dict]) -> str:
     return "".join(pieces) + text[place:]
 
 
-def _places_of(pattern: str, texts: pa.Array) -> Iterator[tuple[int, list[int]]]:
-    """Rows, and where their matches begin. Arrow searches far faster than `re`, but only marks them."""
-    if texts.nbytes < FEW_BYTES:
-        for row, text in enumerate(texts.to_pylist()):
-            yield row, [cue.start() for cue in re.finditer(pattern, text or "")]
-        return
-    rows = np.flatnonzero(pc.match_substring_regex(texts, pattern).fill_null(False))
-    marked = pc.replace_substring_regex(pc.replace_substring(texts.take(rows), "\0", " "), pattern, "\0\\0")
-    for row, text in zip(rows.tolist(), marked.to_pylist(), strict=True):
-        yield row, list(accumulate(map(len, text.split("\0")[:-1])))
-
-
 def _past(pattern: re.Pattern[str], text: str, place: int) -> int:
     found = pattern.match(text, place)
     return found.end() if found else place
 
 
 def _any_spelling(phrase: str) -> str:
-    """A pattern that Python and RE2 both read."""
+    """A pattern."""
 
     def either(letter: str) -> str:
-        if not letter.isalpha():
-            return {" ": "[ \xa0]+", ":": " ?:"}.get(letter, re.escape(letter))
-        return f"[{letter}{fold(letter)}{letter.upper()}{fold(letter).upper()}]"
+        one = f"[{re.escape(spellings(letter))}]"
+        return {" ": f"{one}+", ":": " ?:"}.get(letter, one)
 
     return f"[{phrase[0]}{fold(phrase[0]).upper()}]" + "".join(map(either, phrase[1:]))
