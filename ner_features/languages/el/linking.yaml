@@ -17,7 +17,7 @@ everyday_names: {γεωργιο: γιωργο, ιωαννη: γιαννη, κω�
                  φωτιο: φωτη, ευσταθιο: σταθη, διονυσιο: διονυση}
 formal_names: [γεωργιο παπανδρεου, κωνσταντινο καραμανλη, γεωργιο παπαδοπουλο, κωνσταντινο μητσοτακη]
 # Beside a club's or a firm's name, these make no other entity: ΠΑΕ ΠΑΟΚ, Παναθηναϊκός ΟΠΑΠ.
-legal_forms: [ΠΑΕ, ΚΑΕ, ΑΟ, ΣΦΠ, ΑΕ, Α.Ε., FC, BC]
+legal_forms: [ΠΑΕ, ΚΑΕ, ΑΟ, ΓΑΣ, ΣΦΠ, ΑΕ, Α.Ε., FC, BC]
 sponsors: [ΟΠΑΠ, AKTOR, Betsson]
 # A key, and the others that plainly mean the same. Another country's institution has its country in its key.
 other_keys:
@@ -30,7 +30,10 @@ other_keys:
   υπουργε εργασ: [υπουργε εργασ κα κοινωνικ υποθεσ]
   συμβουλ τησ εε: [συμβουλ τησ ευρωπαικ ενωσ]
   ταμε ανακαμψ: [ταμε ανακαμψ κα ανθεκτικοτητ]
-  χρηματιστηρ αθην: [χρηματιστηριο]
+  χρηματιστηρ αθην: [χρηματιστηριο, euronext athens]
+  ευρωπαικ εισαγγελ: [ερρο]
+  ισραηλιν αμυντικ δυναμ: [idf]
+  cnn: [cnni]
   καθημερινη: [κ]
   τα νε: [νεα]
   associated press: [τηε associated press]

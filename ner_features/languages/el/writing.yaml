@@ -19,8 +19,8 @@ elisions: απ γι κατ μετ παρ επ υπ εφ αφ καθ ανθ αν�
 sentence_openers: >-
   ο η το οι τα τη την τον τις τους στο στη στην στον στα στις στους σε με για από αυτό αυτή αυτός αυτά ωστόσο όπως
   όμως αλλά και δεν θα σύμφωνα επίσης παράλληλα είναι πρόκειται μάλιστα ειδικότερα συγκεκριμένα ένα ένας μια μία
-# Titles and diseases are written with a capital, but are none of the entity types.
-not_names: δρ. δρ καθ. Covid Covid-19 Covid19 SARS SARS-CoV-2 MERS AIDS HIV Έμπολα κορωνοϊός κορονοϊός κοροναϊός κορωναϊός
+# Titles, diseases and the like are written with a capital, but are none of the entity types.
+not_names: δρ. δρ καθ. Covid Covid-19 Covid19 SARS SARS-CoV-2 MERS AIDS HIV Έμπολα κορωνοϊός κορονοϊός κοροναϊός κορωναϊός ΑμεΑ
 # A hyphen before a capital is a token of its own. The model tells Ιταλίας-Γαλλίας, two names, from Ζαν-Κλοντ, one.
 hyphen_parts_names: true
 # Unaccented words that scrapers glue to a name, and that few names end in: Γερμανίαστην.
