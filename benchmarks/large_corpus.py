@@ -1,8 +1,9 @@
 """A large corpus from a small one, that no cache of sentences or articles can help with."""
 
+import gzip
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from itertools import islice
 from pathlib import Path
@@ -10,28 +11,44 @@ from pathlib import Path
 import orjson
 
 CHANGED = 0.01  # the share of words that become unseen forms in each copy
+RENAMED = 0.05  # the share of distinct names that are new throughout each copy
+NAME = re.compile(r"(?<=[a-zα-ωά-ώ,] )[A-ZΑ-ΩΆ-Ώ][a-zα-ωά-ώ]{4,}")
 LETTERS = "αβγδεζηθικλμνξοπρστυφχψω"
 FILE_BYTES = 200 << 20
 ARTICLES_A_DAY = 500
 FIRST_DAY = date(2020, 1, 1)
 
 
-def articles(corpus: Path, seed: int = 0) -> Iterator[dict]:
-    """Endless copies, each with the sentences dealt afresh among the articles and its own new words."""
-    chance = random.Random(seed)
-    records = [orjson.loads(line) for line in corpus.read_bytes().splitlines()]
+def records_of(*corpora: Path) -> list[dict]:
+    contents = (gzip.decompress(one.read_bytes()) if one.suffix == ".gz" else one.read_bytes() for one in corpora)
+    return [orjson.loads(line) for content in contents for line in content.splitlines()]
+
+
+def words_in(record: dict) -> int:
+    """Counted between spaces."""
+    return len(record["text"].split()) + len((record.get("title") or "").split())
+
+
+def articles(*corpora: Path) -> Iterator[dict]:
+    """Endless copies, each with the sentences dealt afresh among the articles, and its own new names and words."""
+    chance, records = random.Random(0), records_of(*corpora)
     split = [re.split(r"(?<=[.;!])\s+", record["text"]) for record in records]
     sentences = [sentence for article in split for sentence in article]
     sizes = [sentence.count(" ") + 1 for sentence in sentences]
-    changes = round(CHANGED * sum(len(sentence.split()) for sentence in sentences))
+    names = sorted({name for sentence in sentences for name in NAME.findall(sentence)})
+
+    def unseen(word: str) -> str:
+        middle = max(1, len(word) // 2)
+        return word[:middle] + "".join(chance.choices(LETTERS, k=4)) + word[middle:]
+
     copy = 0
     while True:
-        dealt = list(sentences)
-        for place in chance.choices(range(len(dealt)), sizes, k=changes):
+        new_names = {name: unseen(name) for name in chance.sample(names, round(RENAMED * len(names)))}
+        dealt = [NAME.sub(lambda name, new=new_names: new.get(name[0], name[0]), one) for one in sentences]
+        for place in chance.choices(range(len(dealt)), sizes, k=round(CHANGED * sum(sizes))):
             words = dealt[place].split() or [""]
             chosen = chance.randrange(len(words))
-            middle = max(1, len(words[chosen]) // 2)
-            words[chosen] = words[chosen][:middle] + "".join(chance.choices(LETTERS, k=4)) + words[chosen][middle:]
+            words[chosen] = unseen(words[chosen])
             dealt[place] = " ".join(words)
         chance.shuffle(dealt)
         for number, (record, article) in enumerate(zip(records, split, strict=True)):
@@ -40,16 +57,16 @@ def articles(corpus: Path, seed: int = 0) -> Iterator[dict]:
         copy += 1
 
 
-def write_corpus(corpus: Path, folder: Path, words: int) -> int:
-    """At least this many words as JSON Lines files. Returns how many there are, counted between spaces."""
+def write_corpus(records: Iterable[dict], folder: Path, words: float = float("inf")) -> int:
+    """Records as JSON Lines files, until they have this many words. Returns how many they have."""
     folder.mkdir(parents=True)
-    written, source = 0, articles(corpus)
-    while written < words:
+    written, source = 0, iter(records)
+    while written < words and (record := next(source, None)):
         with (folder / f"{len(list(folder.iterdir())):04}.jsonl").open("wb") as file:
-            while written < words and file.tell() < FILE_BYTES:
-                record = next(source)
-                written += len(record["text"].split()) + len(record["title"].split())
+            while record:
+                written += words_in(record)
                 file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+                record = next(source, None) if written < words and file.tell() < FILE_BYTES else None
     return written
 
 

@@ -1,11 +1,12 @@
-"""`tag` beside its peers on the same cores: python benchmarks/speed.py data
+"""`tag` beside spaCy on the same cores: python benchmarks/speed.py data
 
-Times whole Spark jobs, start-up included, and scores each tagger on elNER-18 test from raw text. `data` has
-greek-news/ and elner18/. It needs the `benchmark` extra, spaCy's el_core_news_md, and 8 GB of disk.
+Times whole Spark jobs, start-up included, and prints the median of each. `data` has the three collections of Greek
+news. It needs the `benchmark` extra, spaCy's el_core_news_md, and 8 GB of disk.
 """
 
 import argparse
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -14,100 +15,78 @@ import time
 from pathlib import Path
 from statistics import median
 
-import peers
-from large_corpus import write_corpus
-from scores import CORE_TYPES, TO_CORE, peer_table
-
-import ner_features
-from ner_features.training.annotations import as_typed
-from ner_features.training.evaluation import find_mentions, score_mentions
-from ner_features.training.gold import read_gold
+from large_corpus import articles, records_of, write_corpus
 
 HERE = Path(__file__).resolve().parent
+CORPORA = ("greek-news/articles.jsonl", "greek-news-2026/articles.jsonl", "greek-news-2000/articles.jsonl.gz")
 TITLES = {
-    "ours": "ner-features `tag`",
-    "spacy": "spaCy el_core_news_md, NER only",
-    "crfsuite": "CRFsuite trained on elNER",
-    "nothing": "Spark pass that does nothing",
+    "fresh": "the three collections, once",
+    "2000": "greek-news-2000 alone",
+    "bulk": "reshuffled copies of all three",
+    "night": "a night of 1,000 articles",
 }
+NIGHT = 1000
 
 
-def run_job(name, inbox, scratch, cores):
-    """Seconds from spark-submit to its exit."""
+def seconds_of(peer: str | None, inbox: Path, scratch: Path, cores: int) -> float:
+    """From spark-submit to its exit. With no peer, the job is ours."""
     output, master = scratch / "output", ["--master", f"local[{cores}]"]
     shutil.rmtree(output, ignore_errors=True)
-    if name == "ours":
-        command = [HERE.parent / "spark-submit.sh", *master, "tag", inbox, "-o", output]
+    if peer:
+        command = [Path(sys.prefix, "bin", "spark-submit"), *master, HERE / "peers.py", peer, inbox, output]
     else:
-        model = [scratch / "model.crf"] if name == "crfsuite" else []
-        command = [Path(sys.prefix, "bin", "spark-submit"), *master, HERE / "peers.py", name, inbox, output, *model]
-    settings = {
-        "NER_FEATURES_VENV": sys.prefix,
-        "PYSPARK_PYTHON": sys.executable,
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-    }
+        command = [HERE.parent / "spark-submit.sh", *master, "tag", inbox, "-o", output]
+    settings = {"NER_FEATURES_VENV": sys.prefix, "PYSPARK_PYTHON": sys.executable}
+    settings |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     settings["PATH"] = f"{Path(sys.prefix, 'bin')}{os.pathsep}{os.environ['PATH']}"
     started = time.perf_counter()
     result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
     if result.returncode:
-        sys.exit(f"{name} failed:\n{result.stderr[-3000:]}")
-    return time.perf_counter() - started
+        sys.exit(f"{peer or 'tag'} failed:\n{(result.stdout + result.stderr)[-3000:]}")
+    seconds = time.perf_counter() - started
+    print(f"{peer or 'tag'}, {inbox.name}: {seconds:.1f} s", file=sys.stderr)
+    return seconds
 
 
-def accuracy(data, scratch):
-    """For each tagger, F1 on all 18 types and on people, organisations and places."""
-    documents = [as_typed(document) for document in read_gold(data / "elner18/test.iob2")]
-    texts = [document.text for document in documents]
-    peers.train_crf(read_gold(data / "elner18/train.iob2"), scratch / "model.crf")
-    found = {
-        "ours": find_mentions(ner_features.load("el"), documents),
-        "spacy": peer_table(peers.spacy_mentions(texts)),
-        "crfsuite": peer_table(peers.crf_mentions(texts, str(scratch / "model.crf"))),
-    }
-    return {
-        name: (
-            "" if name == "spacy" else f"{100 * score_mentions(documents, mentions)['f1']:.1f}",
-            f"{100 * score_mentions(documents, mentions, TO_CORE, CORE_TYPES)['f1']:.1f}",
-        )
-        for name, mentions in found.items()
-    }
+def write_input(name: str, corpora: list[Path], folder: Path, bulk_words: float) -> int:
+    if name == "bulk":
+        return write_corpus(articles(*corpora), folder, bulk_words)
+    if name == "night":
+        return write_corpus(random.Random(0).sample(records_of(corpora[0]), NIGHT), folder)
+    return write_corpus(records_of(*corpora) if name == "fresh" else records_of(corpora[-1]), folder)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--only", nargs="+", choices=list(TITLES), default=list(TITLES), help="these rows")
+    parser.add_argument("--peer", choices=["spacy", "nothing"], default="spacy", help="`nothing` only copies the rows")
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument(
-        "--words",
-        type=float,
-        nargs=3,
-        default=[130, 2, 17],
-        metavar=("OURS", "SPACY", "CRFSUITE"),
-        help="millions of words for each, enough for a minute; the idle pass gets ours",
-    )
+    parser.add_argument("--words", type=float, nargs=2, default=[130, 2], help="in bulk, millions for us and the peer")
     options = parser.parse_args()
+    corpora = [options.data / name for name in CORPORA]
+
+    print(f"| input | words | seconds | words/s | {options.peer}, words/s | times as fast |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        scratch, corpus = Path(folder), options.data / "greek-news/articles.jsonl"
-        scores = accuracy(options.data, scratch)
-        sizes = dict(zip(("ours", "spacy", "crfsuite"), options.words, strict=True))
-        words = {name: write_corpus(corpus, scratch / name, int(size * 1e6)) for name, size in sizes.items()}
-        write_corpus(corpus, scratch / "small", 10_000)
-        run_job("ours", scratch / "small", scratch, options.cores)  # compiling is paid once
-        seconds = {name: [] for name in TITLES}
-        for _ in range(options.runs):
-            for name, times in seconds.items():
-                times.append(run_job(name, scratch / (name if name in words else "ours"), scratch, options.cores))
-                print(f"{name}: {times[-1]:.1f} s", file=sys.stderr)
-    speeds = {name: words.get(name, words["ours"]) / median(times) for name, times in seconds.items()}
-    print("| job | words | seconds | words/s | times spaCy | F1, 18 types | F1, people, organisations, places |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for name, title in TITLES.items():
-        cells = f"{words.get(name, words['ours']):,}", f"{median(seconds[name]):.1f}", f"{speeds[name]:,.0f}"
-        print(
-            "|", " | ".join([title, *cells, f"{speeds[name] / speeds['spacy']:.1f}", *scores.get(name, ("", ""))]), "|"
-        )
+        scratch = Path(folder)
+        write_corpus(records_of(corpora[0]), scratch / "warm-up", 10_000)
+        seconds_of(None, scratch / "warm-up", scratch, options.cores)  # compiling is paid once
+        for name in options.only:
+            ours, peers = scratch / name, scratch / f"{name}-peer"
+            our_words = write_input(name, corpora, ours, options.words[0] * 1e6)
+            peers_words = write_input(name, corpora, peers, options.words[1] * 1e6)
+            runs = [
+                (
+                    seconds_of(None, ours, scratch, options.cores),
+                    seconds_of(options.peer, peers, scratch, options.cores),
+                )
+                for _ in range(options.runs)
+            ]
+            our_seconds, peers_seconds = map(median, zip(*runs, strict=True))
+            our_speed, peers_speed = our_words / our_seconds, peers_words / peers_seconds
+            cells = f"{our_words:,}", f"{our_seconds:.1f}", f"{our_speed:,.0f}", f"{peers_speed:,.0f}"
+            print(f"| {TITLES[name]} | {' | '.join(cells)} | {our_speed / peers_speed:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

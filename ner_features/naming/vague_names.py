@@ -9,6 +9,7 @@ from ner_features.naming.article_names import PEOPLE, ArticleNames, Mention
 from ner_features.text.folding import cached_fold, fold
 from ner_features.text.rules import WithinArticleRules
 
+Entry = tuple[str, str]  # a group and a folded name
 Identity = tuple[str, str, str | None]  # a key, a name and a gazetteer id
 NameReader = Callable[[str, str], Identity]  # from a name and its type
 
@@ -18,7 +19,9 @@ class VagueNames:
 
     def __init__(self, rules: WithinArticleRules, read_name: NameReader) -> None:
         self._borne_by_many = {(group, fold(name)) for group, names in rules.vague.items() for name in names}
-        self._meanings = {(group, fold(name)): own[name] for group, own in rules.meanings.items() for name in own}
+        self._meanings: dict[Entry, dict[str, tuple[str, ...]]] = {
+            (group, fold(name)): own[name] for group, own in rules.meanings.items() for name in own
+        }
         self._names = {name for _, name in [*self._borne_by_many, *self._meanings]}
         self._read_name = cache(read_name)
 
