@@ -1,19 +1,19 @@
 """The `kernel` decorator: numba compilation that is paid once, wherever the code runs."""
 
 import hashlib
+import importlib
 import os
-import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import binding as llvm
-from numba.core.caching import UserProvidedCacheLocator
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
+from numba.core.runtime import rtsys
 
-from ner_features.resources import PACKAGE, user_cache
+from ner_features.resources import PACKAGE, private_folder, user_cache
 
 KERNEL_HOMES = ("compiled.py", "text", "model", "naming", "tagger", "training", "topics", "archive")
 
@@ -29,6 +29,26 @@ class Locator(UserProvidedCacheLocator):
         return 0
 
 
+class _Pickling(CompileResultCacheImpl):
+    """Leaves out the empty environments of numba's own functions, as loading one imports its module, and so SciPy."""
+
+    def reduce(self, cres: Any) -> tuple[Any, ...]:
+        *fields, environments = super().reduce(cres)
+        return (*fields, tuple(each for each in environments if each.consts))
+
+
+class _MachineCode(FunctionCache):
+    """numba's cache, which would get the whole compiler ready only to load what is compiled."""
+
+    _impl_class = _Pickling
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # These two define the symbols that machine code may refer to.
+        importlib.import_module("numba.cpython.hashing")
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile `function` on first call, and keep the machine code on disk.
 
@@ -41,7 +61,10 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
     config.update(ours)
     try:
         options |= {"fastmath": {"contract", "reassoc", "nsz", "arcp"}, "error_model": "numpy", "nogil": True}
-        return numba.njit(cache=folder is not None, **options)(function)
+        compiled = numba.njit(**options)(function)
+        if folder:
+            compiled._cache = _MachineCode(function)
+        return compiled
     finally:
         config.update(users)
 
@@ -71,18 +94,5 @@ def _cache_folder() -> Path | None:
     )
     digest.update(llvm.get_host_cpu_features().flatten().encode())
     name = f"{llvm.get_host_cpu_name()}-{digest.hexdigest()[:16]}"
-    for root in _cache_roots():
-        with suppress(OSError):
-            root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # Whoever can write to the cache can run code as us.
-            if root.stat().st_uid == os.getuid():
-                folder = root / name
-                folder.mkdir(exist_ok=True)
-                tempfile.TemporaryFile(dir=folder).close()
-                return folder
-    return None
-
-
-def _cache_roots() -> list[Path]:
-    chosen = [Path(os.environ["NUMBA_CACHE_DIR"]) / "ner-features"] if os.environ.get("NUMBA_CACHE_DIR") else []
-    return [*chosen, user_cache() / "kernels", Path(tempfile.gettempdir()) / f"ner-features-{os.getuid()}"]
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    return private_folder(name, [*([Path(chosen) / "ner-features"] if chosen else []), user_cache() / "kernels"])

@@ -1,6 +1,9 @@
 """Where the files that ship with the product are."""
 
 import os
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,8 +21,22 @@ def shipped(relative: str) -> Path:
 
 
 def user_cache() -> Path:
-    """The folder for compiled kernels and downloaded training data."""
+    """The folder for compiled kernels, unpacked models and downloaded training data."""
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "ner-features"  # noqa: PTH111
+
+
+def private_folder(name: str, roots: Iterable[Path]) -> Path | None:
+    """A writable folder under the first root that is this user's own, or else under the temporary directory."""
+    for root in (*roots, Path(tempfile.gettempdir()) / f"ner-features-{os.getuid()}"):
+        with suppress(OSError):
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Whoever can write to a cache can run code as us.
+            if root.stat().st_uid == os.getuid():
+                folder = root / name
+                folder.mkdir(mode=0o700, exist_ok=True)
+                tempfile.TemporaryFile(dir=folder).close()
+                return folder
+    return None
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

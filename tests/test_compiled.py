@@ -5,20 +5,25 @@ import sys
 from ner_features import compiled
 
 SCRIPT = """
+import sys
 import numpy as np
-from ner_features.text import hashing
-hashing.combine(np.arange(2), np.arange(2))
-print(sum(hashing._combine.stats.cache_hits.values()))
+from ner_features.compiled import kernel
+
+def distinct(values):
+    return np.count_nonzero(np.bincount(values))
+
+distinct.__module__ = "ner_features.text.hashing"
+distinct = kernel(distinct)
+print(distinct(np.array([4, 4, 5])), sum(distinct.stats.cache_hits.values()), "scipy.linalg" in sys.modules)
 """
 
 
 def test_compiling_is_paid_once_with_no_writable_home(tmp_path):
     (tmp_path / "home").touch()  # nothing can be made under a file, even by root
     settings = {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path), "XDG_CACHE_HOME": "", "NUMBA_CACHE_DIR": ""}
-    runs = [
-        subprocess.check_output([sys.executable, "-c", SCRIPT], env=os.environ | settings, text=True) for _ in range(2)
-    ]
-    assert runs == ["0\n", "1\n"]
+    (script := tmp_path / "script.py").write_text(SCRIPT)
+    runs = [subprocess.check_output([sys.executable, script], env=os.environ | settings, text=True) for _ in range(2)]
+    assert runs == ["2 0 True\n", "2 1 False\n"]
 
 
 def test_machines_that_share_a_home_keep_their_kernels_apart(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 from ner_features.bundle.folders import check_destination, read_folder, write_folder
 from ner_features.bundle.manifest import MANIFEST, TAGGER, TOPICS, BundleKind, model_id, short_digest
 from ner_features.bundle.packing import Bundle, pack, unpacking
+from ner_features.bundle.taggers import StoredModel, find_model, stored_model
 
 __all__ = [
     "MANIFEST",
@@ -10,11 +11,14 @@ __all__ = [
     "TOPICS",
     "Bundle",
     "BundleKind",
+    "StoredModel",
     "check_destination",
+    "find_model",
     "model_id",
     "pack",
     "read_folder",
     "short_digest",
+    "stored_model",
     "unpacking",
     "write_folder",
 ]

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import xxhash
@@ -81,11 +82,20 @@ def is_of_kind(kind: BundleKind, files: Mapping[str, bytes]) -> bool:
     return _parsed(files).get("format") == kind.format
 
 
-def check_files(kind: BundleKind, manifest: BundleManifest, files: Mapping[str, bytes], place: str) -> None:
-    for name in kind.files:
-        algorithm, _, _ = manifest.checksums[name].partition(":")
-        if _checksum(algorithm, files.get(name, b"")) != manifest.checksums[name]:
-            raise UserError(f"{place}: {name} is missing or damaged. Copy the model again.")
+def check_file(name: str, content: bytes, manifest: BundleManifest, place: str) -> None:
+    algorithm, _, _ = manifest.checksums[name].partition(":")
+    if _checksum(algorithm, content) != manifest.checksums[name]:
+        raise UserError(f"{place}: {name} is missing or damaged. Copy the model again.")
+
+
+@contextmanager
+def blaming_manifest(place: str) -> Iterator[None]:
+    """For a block that relies on the manifest's values."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+        raise UserError(f"{place}: {MANIFEST} is damaged ({cause}). Copy the model again.") from error
 
 
 def model_id(kind: BundleKind, files: Mapping[str, bytes]) -> str:

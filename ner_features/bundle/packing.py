@@ -10,8 +10,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ner_features.bundle.manifest import MANIFEST, BundleKind, check_files, read_manifest, write_manifest
-from ner_features.errors import UserError
+from ner_features.bundle.array_cache import cached_arrays
+from ner_features.bundle.manifest import (
+    MANIFEST,
+    BundleKind,
+    BundleManifest,
+    blaming_manifest,
+    check_file,
+    read_manifest,
+    write_manifest,
+)
 
 
 class Bundle(NamedTuple):
@@ -34,14 +42,10 @@ def unpacking(kind: BundleKind, files: Mapping[str, bytes], place: str) -> Itera
 
     Every file but the manifest has a checksum, so whatever the block finds wrong is the manifest's fault.
     """
-    try:
+    with blaming_manifest(place):
         manifest = read_manifest(kind, files, place)
-        check_files(kind, manifest, files, place)
-        contents = {name: _decode(name, files[name], manifest.renamed_arrays) for name in kind.files}
+        contents = {name: _content(name, files.get(name, b""), manifest, place) for name in kind.files}
         yield Bundle(manifest.settings, manifest.about, contents)
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
-        raise UserError(f"{place}: {MANIFEST} is damaged ({cause}). Copy the model again.") from error
 
 
 def _encode(name: str, content: Any) -> bytes:
@@ -58,13 +62,24 @@ def _encode(name: str, content: Any) -> bytes:
     return file.getvalue()
 
 
-def _decode(name: str, content: bytes, renamed_arrays: Mapping[str, str]) -> Any:
+def _content(name: str, stored: bytes, manifest: BundleManifest, place: str) -> Any:
+    def decoded() -> Any:
+        check_file(name, stored, manifest, place)
+        return _decode(name, stored)
+
+    if ".npz" not in name:
+        return decoded()
+    arrays = cached_arrays(stored, manifest.checksums[name], decoded)
+    return {manifest.renamed_arrays.get(key, key): array for key, array in arrays.items()}
+
+
+def _decode(name: str, content: bytes) -> Any:
     if name.endswith(".zst"):
         plain = pa.input_stream(pa.py_buffer(content), compression="zstd").read()
-        return _decode(name.removesuffix(".zst"), plain, renamed_arrays)
+        return _decode(name.removesuffix(".zst"), plain)
     if name.endswith(".json"):
         return json.loads(content)
     if name.endswith(".parquet"):
         return pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
     with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-        return {renamed_arrays.get(stored, stored): array for stored, array in arrays.items()}
+        return dict(arrays)

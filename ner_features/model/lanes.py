@@ -42,7 +42,9 @@ def _call(builder: Any, name: str, result: Any, values: Any) -> Any:
 
 
 def aligned(array: np.ndarray) -> np.ndarray:
-    """A copy in which no LANES values lie astride more cache lines than they must."""
+    """The array, or a copy, in which no LANES values lie astride more cache lines than they must."""
+    if array.flags.c_contiguous and array.ctypes.data % CACHE_LINE == 0:
+        return array
     copy = aligned_zeros(array.shape, array.dtype)
     copy[...] = array
     return copy

@@ -120,7 +120,7 @@ def _model(bundle: Bundle) -> Model:
     _check(settings, arrays)
 
     def part(name: str, kind: Callable[..., P], **other_fields: Any) -> P:
-        # Taken out one by one, so that only one array at a time is held twice.
+        # Taken out one by one, so that only one array at a time is held twice, if it must be copied.
         fields = {field: aligned(arrays.pop(f"{name}.{stored}")) for field, stored in _LAYOUTS[name].items()}
         return kind(**fields, **other_fields)
 
