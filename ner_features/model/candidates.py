@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ner_features.compiled import kernel
-from ner_features.model.crf import marginals
+from ner_features.model.crf import Crf
 from ner_features.model.inference import Block, NetworkRunner, blocks
 from ner_features.model.labels import OUTSIDE
 from ner_features.model.linear import LinearCrf, add_linear_scores
@@ -54,31 +54,23 @@ class CandidateFinder:
 
     def __init__(self, sequence: SequenceModel, gate: Gate | None, thresholds: Thresholds) -> None:
         self._sequence, self._thresholds = sequence, thresholds
-        self._network = NetworkRunner(sequence.network)
-        self._gate = NetworkRunner(gate.network) if gate else None
+        self._network = NetworkRunner(sequence.network, thresholds.eight_bits)
+        self._crf = Crf(sequence.transitions, thresholds.beam)
+        self._gate = NetworkRunner(gate.network, thresholds.eight_bits) if gate else None
         self._margin = gate.margin if gate else -np.inf
 
     def find(self, tokens: Tokens, wanted: np.ndarray) -> Candidates:
         """The candidates among the tokens that are flagged as `wanted`. All others are taken to be outside."""
-        return concatenated([self._find_in(block, block.part_of(wanted)) for block in blocks(tokens)])
+        return concatenated([self._find_in(block, block.flagged(wanted)) for block in blocks(tokens)])
 
-    def _find_in(self, block: Block, wanted: np.ndarray) -> Candidates:
-        passed = wanted.copy()
+    def _find_in(self, block: Block, positions: np.ndarray) -> Candidates:
         if self._gate:
-            passed[wanted] = log_odds(self._gate, block, wanted) > self._margin
-        positions, transitions = np.flatnonzero(passed), self._sequence.transitions
-        scores = self._network.scores(block, passed)
+            positions = positions.compress(self._gate.log_odds(block, positions) > self._margin)
+        scores = self._network.scores(block, positions)
         add_linear_scores(self._sequence.linear, block.features, block.words, block.contexts, positions, scores)
-        marginals(scores, runs_of(positions, block.contexts), transitions, self._thresholds.beam)
-        return Candidates(
-            *_likeliest(scores, positions + block.start, len(transitions), self._thresholds.surely_outside)
-        )
-
-
-def log_odds(gate: NetworkRunner, block: Block, wanted: np.ndarray) -> np.ndarray:
-    """For each wanted token, those that it is in an entity."""
-    scores = gate.scores(block, wanted)
-    return scores[:, 1] - scores[:, 0]
+        probabilities = self._crf.marginals(scores, runs_of(positions, block.contexts))
+        label_count, surely_outside = len(self._sequence.transitions), self._thresholds.surely_outside
+        return Candidates(*_likeliest(probabilities, positions + block.start, label_count, surely_outside))
 
 
 @kernel

@@ -1,24 +1,31 @@
 """A linear-chain CRF over the labels of labels.py."""
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ner_features.compiled import inlined, kernel, loop
-from ner_features.model.labels import OUTSIDE, may_follow
+from ner_features.model.labels import OUTSIDE, is_inside, may_follow
+from ner_features.model.lanes import (
+    LANES,
+    add,
+    add_scaled,
+    aligned,
+    aligned_empty,
+    filled,
+    if_above,
+    larger,
+    largest,
+    load,
+    store,
+    times,
+    total,
+    zeros,
+)
 
-
-class Lattice(NamedTuple):
-    """Room for one run of tokens. Step 0 is the O before it, step s its token s - 1, and the last step the O after it.
-
-    Most labels are negligible at any one token, so only the live ones get a node.
-    """
-
-    first: np.ndarray  # step s has the nodes first[s]:first[s + 1]
-    labels: np.ndarray  # [node]
-    weights: np.ndarray  # [node] the exp of its score, scaled as `forward` is
-    forward: np.ndarray
-    backward: np.ndarray
+_HUGE = 1e30  # added to a score, it settles any comparison
+_LOWEST_EXPONENT = -40.0
+_HALVINGS = 6
 
 
 @kernel
@@ -32,84 +39,106 @@ def transition_factors(scores: np.ndarray) -> np.ndarray:
     return factors
 
 
-def marginals(scores: np.ndarray, runs: np.ndarray, factors: np.ndarray, beam: float) -> None:
-    """Turn [token, label] scores into probabilities, in place, by the forward-backward algorithm.
+class Crf:
+    """A label is live at a token if its score is within `beam` of the best. So is O, and the B of a live I."""
 
-    Run i is tokens runs[i]:runs[i + 1], with an O on either side. A label is live if its score is within `beam` of
-    the token's best.
-    """
-    longest = int((runs[1:] - runs[:-1]).max(initial=0))
-    nodes = longest * len(factors) + 2
-    lattice = Lattice(np.empty(longest + 3, np.int64), np.empty(nodes, np.uint64), *np.empty((3, nodes)))
-    _marginals(scores, runs, factors, beam, lattice)
+    def __init__(self, factors: np.ndarray, beam: float) -> None:
+        count, self._beam = len(factors), beam
+        labels = np.arange(count + -count % LANES)
+        # An odd count of labels is made even with a row of zeros.
+        padding = (0, 1), (0, len(labels) - count)
+        self._forward = aligned(np.pad(factors, padding).astype(np.float32))
+        self._backward = aligned(np.pad(factors.T, padding).astype(np.float32))
+        is_begin = is_inside(labels + 1) & (labels < count)
+        self._if_label = np.where(labels < count, 0, -_HUGE).astype(np.float32)
+        self._if_begin = np.select([labels == OUTSIDE, is_begin], [_HUGE, 0], -_HUGE).astype(np.float32)
+
+    def marginals(self, scores: np.ndarray, runs: np.ndarray) -> np.ndarray:
+        """[token, label] probabilities from scores, by the forward-backward algorithm. Both are padded to LANES.
+
+        Run i is tokens runs[i]:runs[i + 1], with an O on either side.
+        """
+        weights, from_before, from_after = aligned_empty((3, *scores.shape), np.float32)
+        _weigh_labels(np.append(scores, np.float32(0)), self._if_label, self._if_begin, self._beam, weights)
+        carried = aligned_empty(self._if_label.shape, np.float32)
+        _pass_along(weights, runs, self._forward, 1, carried, from_before)
+        _pass_along(weights, runs, self._backward, -1, carried, from_after)
+        _combine(weights, from_before, from_after)
+        return weights
 
 
 @loop
-def _marginals(scores: np.ndarray, runs: np.ndarray, factors: np.ndarray, beam: float, lattice: Lattice) -> None:
-    for run in range(len(runs) - 1):
-        start, length = runs[run], runs[run + 1] - runs[run]
-        _forward(scores, start, length, factors, beam, lattice)
-        _backward(scores, start, length, factors, lattice)
+def _weigh_labels(
+    scores: np.ndarray, if_label: np.ndarray, if_begin: np.ndarray, beam: float, weights: np.ndarray
+) -> None:
+    """[token, label] the exp of how far a live label's score is under the best, and 0 for the others.
 
-
-@inlined
-def _forward(scores: np.ndarray, start: int, length: int, factors: np.ndarray, beam: float, lattice: Lattice) -> None:
-    """Build the run's lattice. Each step's forward values are scaled to a sum of 1."""
-    first, labels, weights, forward, _ = lattice
-    first[0], first[1], labels[0], forward[0] = 0, 1, OUTSIDE, 1
-    for step in range(1, length + 2):
-        begin = first[step]
-        labels[begin], weights[begin] = OUTSIDE, 1
-        end = begin + 1
-        if step <= length:
-            end = _take_live_labels(scores, start + step - 1, len(factors), beam, labels, weights, begin)
-        first[step + 1], total = end, 0.0
-        for node in range(begin, end):
-            arriving = 0.0
-            for before in range(first[step - 1], begin):
-                arriving += forward[before] * factors[labels[before], labels[node]]
-            forward[node] = arriving * weights[node]
-            total += forward[node]
-        for node in range(begin, end):
-            forward[node] /= total
-            weights[node] /= total
-
-
-@inlined
-def _backward(scores: np.ndarray, start: int, length: int, factors: np.ndarray, lattice: Lattice) -> None:
-    """Write each live label's probability into `scores`."""
-    first, labels, weights, forward, backward = lattice
-    backward[first[length + 1]] = 1
-    for step in range(length, -1, -1):
-        for node in range(first[step], first[step + 1]):
-            leaving = 0.0
-            for after in range(first[step + 1], first[step + 2]):
-                leaving += factors[labels[node], labels[after]] * weights[after] * backward[after]
-            backward[node] = leaving
-            if step:
-                scores[start + step - 1, labels[node]] = forward[node] * leaving
-
-
-@inlined
-def _take_live_labels(
-    scores: np.ndarray, token: int, label_count: int, beam: float, labels: np.ndarray, weights: np.ndarray, begin: int
-) -> int:
-    """Move a token's live labels from `scores` to the nodes from `begin` on, and return where those end.
-
-    O, which is at `begin` already, is always live, and so is the B of a live I.
+    `scores` is flat and has one number too many, since each B looks at the score after it, which is that of its I.
     """
-    best, end = scores[token, 0], begin + 1
-    for label in range(label_count):
-        best = max(best, scores[token, label])
-    for begins in range(1, label_count, 2):
-        # Each label is written, and kept only if `end` moves on: a branch here would often be mispredicted.
-        inside_is_live = scores[token, begins + 1] > best - beam
-        labels[end] = begins
-        end += inside_is_live | (scores[token, begins] > best - beam)
-        labels[end] = begins + 1
-        end += inside_is_live
-    for node in range(begin, end):
-        weights[node] = np.exp(max(scores[token, labels[node]] - best, np.float32(-2 * beam)))
-    for label in range(label_count):
-        scores[token, label] = 0
-    return end
+    width, floor = len(if_label), filled(max(-2 * beam, _LOWEST_EXPONENT))
+    for row in range(0, weights.size, width):
+        highest = filled(-_HUGE)
+        for column in range(0, width, LANES):
+            highest = larger(highest, add(load(scores, row + column), load(if_label, column)))
+        best = largest(highest)
+        for column in range(0, width, LANES):
+            own = add(load(scores, row + column), load(if_label, column))
+            claim = larger(own, add(load(scores, row + column + 1), load(if_begin, column)))
+            weight = _exp(larger(add(own, filled(-best)), floor))
+            store(weights, row + column, if_above(claim, filled(best - beam), weight, zeros()))
+
+
+@inlined
+def _exp(exponents: Any) -> Any:
+    """From _LOWEST_EXPONENT to 0: the start of Taylor's series for a small part of each, squared again and again."""
+    small, result = times(exponents, filled(0.5**_HALVINGS)), filled(1 / 24)
+    for coefficient in (1 / 6, 1 / 2, 1.0, 1.0):
+        result = add(filled(coefficient), times(result, small))
+    for _ in range(_HALVINGS):
+        result = times(result, result)
+    return result
+
+
+@loop
+def _pass_along(
+    weights: np.ndarray, runs: np.ndarray, factors: np.ndarray, step: int, carried: np.ndarray, arriving: np.ndarray
+) -> None:
+    """[token, label] the weight of all the paths from one end of its run, up to a scale. `step` is 1 or -1."""
+    width = weights.shape[1]
+    for run in range(len(runs) - 1):
+        first, last = (runs[run], runs[run + 1] - 1) if step > 0 else (runs[run + 1] - 1, runs[run])
+        for column in range(0, width, LANES):
+            store(arriving, first * width + column, load(factors, OUTSIDE * width + column))
+        for token in range(first, last, step):
+            scale = _carry(arriving, weights, token * width, carried)
+            for column in range(0, width, LANES):
+                even = odd = zeros()  # two sums at once keep the processor busy
+                for label in range(0, len(factors), 2):
+                    even = add_scaled(even, carried[np.uint64(label)], load(factors, label * width + column))
+                    odd = add_scaled(odd, carried[np.uint64(label + 1)], load(factors, (label + 1) * width + column))
+                store(arriving, (token + step) * width + column, times(scale, add(even, odd)))
+
+
+@inlined
+def _carry(arriving: np.ndarray, weights: np.ndarray, row: int, carried: np.ndarray) -> Any:
+    """Fill `carried` with the product of a row of each, and return what would scale it to a sum of 1."""
+    sums = zeros()
+    for column in range(0, len(carried), LANES):
+        products = times(load(arriving, row + column), load(weights, row + column))
+        store(carried, column, products)
+        sums = add(sums, products)
+    return filled(np.float32(1) / total(sums))
+
+
+@loop
+def _combine(weights: np.ndarray, from_before: np.ndarray, from_after: np.ndarray) -> None:
+    """Turn the weights into the products of all three, with each token's scaled to a sum of 1."""
+    width = weights.shape[1]
+    for row in range(0, weights.size, width):
+        sums = zeros()
+        for at in range(row, row + width, LANES):
+            store(weights, at, times(load(weights, at), times(load(from_before, at), load(from_after, at))))
+            sums = add(sums, load(weights, at))
+        scale = filled(np.float32(1) / total(sums))
+        for at in range(row, row + width, LANES):
+            store(weights, at, times(load(weights, at), scale))

@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner_features.model.layers import run_sentences
-from ner_features.model.network import WindowNetwork
-from ner_features.model.workspace import workspace
+from ner_features.model.lanes import aligned_empty
+from ner_features.model.layers import first_layer, next_layer, tapped, weigh
+from ner_features.model.matrices import Matrix
+from ner_features.model.network import TAPS, WindowNetwork
+from ner_features.model.shares import ShareCache
+from ner_features.text.sentences import LONGEST_SENTENCE
 from ner_features.text.tokens import Tokens
 
 BLOCK_TOKENS = 16_000  # the networks' scores for this many stay in the processor's cache
@@ -22,9 +25,9 @@ class Block(NamedTuple):
     contexts: np.ndarray
     sentences: np.ndarray  # sentence s is tokens sentences[s]:sentences[s + 1]
 
-    def part_of(self, of_batch: np.ndarray) -> np.ndarray:
-        """Its stretch of an array that has a value for each token of the batch."""
-        return of_batch[self.start : self.start + len(self.words)]
+    def flagged(self, flags: np.ndarray) -> np.ndarray:
+        """Its own positions that are flagged, given a flag for each token of the batch."""
+        return flags[self.start : self.start + len(self.words)].nonzero()[0]
 
 
 def blocks(tokens: Tokens) -> Iterator[Block]:
@@ -44,16 +47,40 @@ def blocks(tokens: Tokens) -> Iterator[Block]:
 class NetworkRunner:
     """A network with its cache, which goes by word number: it serves the tokens of one `WordCache`."""
 
-    def __init__(self, network: WindowNetwork) -> None:
-        self._network = network
-        self._space = workspace(network)
+    def __init__(self, network: WindowNetwork, eight_bits: bool = False) -> None:
+        self._network, self._hidden = network, network.contexts.shape[1]
+        self._cache = ShareCache(network, eight_bits, BLOCK_TOKENS + LONGEST_SENTENCE)
+        self._layers = [
+            Matrix(np.stack(np.hsplit(weights, TAPS)), bias, eight_bits)
+            for weights, bias in zip(network.layers, network.biases, strict=True)
+        ]
+        self._output = Matrix(network.output[None], network.output_bias, eight_bits)
 
-    def scores(self, block: Block, wanted: np.ndarray) -> np.ndarray:
-        """[wanted token, output], for a flag on each token of the block.
+    def scores(self, block: Block, positions: np.ndarray) -> np.ndarray:
+        """[position, output], for some of the block's positions, in their order.
 
-        Only what those depend on is computed, and a token's scores do not depend on which others are wanted.
+        Only what those depend on is computed, and a token's scores do not depend on which others are asked for.
         """
-        scores = np.empty((np.count_nonzero(wanted), len(self._network.output_bias)), np.float32)
+        states = self._states(block, positions, len(self._layers))
+        return self._output.apply(states, np.arange(len(positions)).reshape(-1, 1))
+
+    def log_odds(self, block: Block, positions: np.ndarray) -> np.ndarray:
+        """Of a network with two outputs: the second score less the first."""
+        weights, bias = self._network.output, self._network.output_bias
+        odds = np.full(len(positions), bias[1] - bias[0])
+        weigh(self._states(block, positions, len(self._layers)), weights[:, 1] - weights[:, 0], odds)
+        return odds
+
+    def _states(self, block: Block, positions: np.ndarray, layer: int) -> np.ndarray:
+        """[position, hidden] after this many further layers, and then a row of zeros."""
         _, features, words, contexts, sentences = block
-        run_sentences(self._network, self._space, features, words, contexts, sentences, wanted, scores)
-        return scores
+        states = aligned_empty((len(positions) + 1, self._hidden), np.float32)
+        states[-1] = 0
+        if layer:
+            needed, sources = tapped(positions, sentences, self._network.strides[layer - 1])
+            below = self._states(block, needed, layer - 1)
+            next_layer(below, sources, self._layers[layer - 1].apply(below, sources), states)
+        else:
+            shares, subject = self._cache.of(features, words), np.zeros(self._hidden, np.float32)
+            first_layer(*shares, self._network.contexts, contexts, sentences, positions, subject, states)
+        return states

@@ -31,7 +31,7 @@ class Labeller:
         """Get ready for the tokens of a new `WordCache`."""
         model = self._model
         self._finder = CandidateFinder(model.sequence, model.gate, model.thresholds)
-        self._grammar_network = NetworkRunner(model.grammar) if model.grammar else None
+        self._grammar_network = NetworkRunner(model.grammar, model.thresholds.eight_bits) if model.grammar else None
 
     def label(self, tokens: Tokens, wanted: np.ndarray, listed: ListedTokens) -> Labelled:
         """The entities among the tokens that are flagged as `wanted`."""

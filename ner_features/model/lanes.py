@@ -11,11 +11,11 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.extending import models, register_model
+from numba.extending import models, register_jitable, register_model
 
 LANES = 32
 CACHE_LINE = 64
-_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
 class _LanesType(types.Type):
@@ -24,42 +24,53 @@ class _LanesType(types.Type):
 
 
 intrinsic: Any = extending.intrinsic  # its own annotation does not know that callers leave out `typing`
-_lanes = _LanesType()
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+lanes = _LanesType()
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
 
 
-def _pointer(context: Any, builder: Any, kind: Any, array: Any, position: Any) -> tuple[Any, Any]:
-    vector = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+def pointer(context: Any, builder: Any, kind: Any, array: Any, position: Any, target: Any) -> Any:
+    """In LLVM's terms, to a value of the type `target` that begins at an array's element."""
     element = builder.gep(context.make_array(kind)(context, builder, array).data, [position])
-    return builder.bitcast(element, vector.as_pointer()), vector
+    return builder.bitcast(element, target.as_pointer())
 
 
-def _call(builder: Any, name: str, result: Any, values: Any) -> Any:
-    kind = ir.FunctionType(result, [_FLOATS])
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f32"), [values], fastmath=["nnan"]
-    )
+def repeated(builder: Any, value: Any, count: int) -> Any:
+    """In LLVM's terms, a vector that is one value throughout."""
+    first = builder.insert_element(ir.Constant(ir.VectorType(value.type, count), None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), count), None))
+
+
+def call(builder: Any, name: str, result: Any, *arguments: Any, fastmath: Any = ()) -> Any:
+    """One of LLVM's own functions."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
+    return builder.call(function, arguments, fastmath=fastmath)
 
 
 def aligned(array: np.ndarray) -> np.ndarray:
     """The array, or a copy, in which no LANES values lie astride more cache lines than they must."""
     if array.flags.c_contiguous and array.ctypes.data % CACHE_LINE == 0:
         return array
-    copy = aligned_zeros(array.shape, array.dtype)
+    copy = aligned_empty(array.shape, array.dtype)
     copy[...] = array
     return copy
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+def aligned_empty(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    memory = np.empty(size + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
 @intrinsic
 def zeros(typing: Any) -> Any:
-    return _lanes(), lambda *_: ir.Constant(_FLOATS, [0.0] * LANES)
+    return lanes(), lambda *_: ir.Constant(FLOATS, [0.0] * LANES)
+
+
+@intrinsic
+def filled(typing: Any, value: Any) -> Any:
+    return lanes(types.float32), lambda context, builder, signature, arguments: repeated(builder, arguments[0], LANES)
 
 
 @intrinsic
@@ -67,25 +78,24 @@ def load(typing: Any, array: Any, position: Any) -> Any:
     """From a float32 or int8 array."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer, vector = _pointer(context, builder, array, *arguments)
-        values = builder.load(pointer, align=1, typ=vector)
-        return values if array.dtype == types.float32 else builder.sitofp(values, _FLOATS)
+        vector = ir.VectorType(context.get_data_type(array.dtype), LANES)
+        values = builder.load(pointer(context, builder, array, *arguments, vector), align=1, typ=vector)
+        return values if array.dtype == types.float32 else builder.sitofp(values, FLOATS)
 
-    return _lanes(array, types.int64), build
+    return lanes(array, types.int64), build
 
 
 @intrinsic
 def store(typing: Any, array: Any, position: Any, values: Any) -> Any:
-    """Into a float32 array, or rounded into an int8 one."""
+    """Into a float32 array, or into one of bytes if they are whole numbers that fit."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer, vector = _pointer(context, builder, array, *arguments[:2])
-        stored = arguments[2]
+        vector, stored = ir.VectorType(context.get_data_type(array.dtype), LANES), arguments[2]
         if array.dtype != types.float32:
-            stored = builder.fptosi(_call(builder, "rint", _FLOATS, stored), vector)
-        builder.store(stored, pointer, align=1)
+            stored = builder.trunc(builder.fptosi(stored, ir.VectorType(ir.IntType(32), LANES)), vector)
+        builder.store(stored, pointer(context, builder, array, *arguments[:2], vector), align=1)
 
-    return types.void(array, types.int64, _lanes), build
+    return types.void(array, types.int64, lanes), build
 
 
 @intrinsic
@@ -93,67 +103,67 @@ def prefetch(typing: Any, array: Any, position: Any) -> Any:
     """Start fetching a cache line that will soon be read."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        element, _ = _pointer(context, builder, array, *arguments)
-        pointer, integer = builder.bitcast(element, cgutils.voidptr_t), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer.type, integer, integer, integer])
-        for_reading, keep_closest, is_data = integer(0), integer(3), integer(1)
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [pointer, for_reading, keep_closest, is_data])
+        byte = pointer(context, builder, array, *arguments, ir.IntType(8))
+        for_reading, keep_closest, is_data = map(ir.IntType(32), (0, 3, 1))
+        call(builder, "prefetch.p0", ir.VoidType(), byte, for_reading, keep_closest, is_data)
 
     return types.void(array, types.int64), build
 
 
 @intrinsic
-def add_scaled(typing: Any, sums: Any, scale: Any, values: Any) -> Any:
-    """sums + scale * values"""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(ir.Constant(_FLOATS, None), arguments[1], ir.IntType(32)(0))
-        scales = builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
-        product = builder.fmul(scales, arguments[2], flags=["contract"])
-        return builder.fadd(arguments[0], product, flags=["contract"])
-
-    return _lanes(_lanes, types.float32, _lanes), build
+def add(typing: Any, some: Any, others: Any) -> Any:
+    return lanes(lanes, lanes), lambda context, builder, signature, pair: builder.fadd(*pair, flags=["contract"])
 
 
 @intrinsic
-def rectify(typing: Any, values: Any) -> Any:
-    """Negative values become 0."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        nothing = ir.Constant(_FLOATS, None)
-        return builder.select(builder.fcmp_ordered(">", arguments[0], nothing), arguments[0], nothing)
-
-    return _lanes(_lanes), build
+def times(typing: Any, some: Any, others: Any) -> Any:
+    return lanes(lanes, lanes), lambda context, builder, signature, pair: builder.fmul(*pair, flags=["contract"])
 
 
 @intrinsic
-def magnitude(typing: Any, values: Any) -> Any:
-    """The largest absolute value."""
+def if_above(typing: Any, values: Any, limits: Any, then: Any, otherwise: Any) -> Any:
+    """np.where(values > limits, then, otherwise)"""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, "vector.reduce.fmax", ir.FloatType(), _call(builder, "fabs", _FLOATS, arguments[0]))
+        return builder.select(builder.fcmp_ordered(">", *arguments[:2]), *arguments[2:])
 
-    return types.float32(_lanes), build
+    return lanes(lanes, lanes, lanes, lanes), build
+
+
+def _of_lanes(name: str, result: Any, *flags: str) -> Any:
+    """The operation that LLVM has under this name."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return call(builder, f"{name}.v{LANES}f32", context.get_value_type(result), *arguments, fastmath=flags)
+
+    return intrinsic(lambda typing, values: (result(lanes), build))
+
+
+rounded = _of_lanes("rint", lanes)
+absolute = _of_lanes("fabs", lanes)
+largest = _of_lanes("vector.reduce.fmax", types.float32, "nnan")
+smallest = _of_lanes("vector.reduce.fmin", types.float32, "nnan")
 
 
 @intrinsic
-def nonzero_bits(typing: Any, values: Any) -> Any:
-    """An integer with bit i set where lane i is not 0."""
-
+def total(typing: Any, values: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        flags = builder.fcmp_ordered("!=", arguments[0], ir.Constant(_FLOATS, None))
-        return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+        name, number = f"vector.reduce.fadd.v{LANES}f32", ir.FloatType()
+        return call(builder, name, number, number(0), *arguments, fastmath=["reassoc", "nsz"])
 
-    return types.int64(_lanes), build
+    return types.float32(lanes), build
 
 
-@intrinsic
-def lowest_bit(typing: Any, bits: Any) -> Any:
-    """The position of the lowest set bit."""
+@register_jitable
+def add_scaled(sums: Any, scale: float, values: Any) -> Any:
+    return add(sums, times(filled(scale), values))
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        never_zero = ir.IntType(1)(1)
-        return builder.cttz(arguments[0], never_zero)
 
-    return types.int64(types.int64), build
+@register_jitable
+def larger(some: Any, others: Any) -> Any:
+    return if_above(some, others, some, others)
+
+
+@register_jitable
+def smaller(some: Any, others: Any) -> Any:
+    return if_above(some, others, others, some)

@@ -83,6 +83,10 @@ def _feature_rows(
 ) -> None:
     for index in range(len(positions)):
         token = positions[index]
+        soon = positions[min(index + _PREFETCH_AHEAD, len(positions) - 1)]
+        for neighbour in range(max(soon - REACH, 0), min(soon + REACH + 1, len(words))):
+            prefetch(features, words[np.uint64(neighbour)] * _SLOTS)
+            prefetch(features, (words[np.uint64(neighbour)] + 1) * _SLOTS - 1)
         _fill_window(window, token, features, words, contexts)
         for template in range(len(firsts)):
             # Feature numbers take under 28 bits, so the two fit side by side in one integer.
@@ -102,9 +106,13 @@ def _fill_window(window: np.ndarray, token: int, features: np.ndarray, words: np
         last += 1
     for place in range(_WINDOW):
         neighbour = token + place - REACH
-        in_sentence, word = first <= neighbour <= last, words[min(max(neighbour, first), last)]
-        for slot in range(_SLOTS):
-            window[place * _SLOTS + slot] = features[np.uint32(word), slot] if in_sentence else _EDGE
+        if first <= neighbour <= last:
+            word = np.uint32(words[np.uint64(neighbour)])
+            for slot in range(_SLOTS):
+                window[place * _SLOTS + slot] = features[word, slot]
+        else:
+            for slot in range(_SLOTS):
+                window[place * _SLOTS + slot] = _EDGE
 
 
 @inlined

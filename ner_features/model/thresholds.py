@@ -12,6 +12,8 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 class Thresholds(Settings):
     """One that is added here must default to having no effect, since the models that are already stored lack it."""
 
+    eight_bits: bool = False  # the networks round what they multiply, which some processors do much faster
+
     # Candidates
     beam: PositiveFloat = 6.0  # a label that scores this much under a token's best is not considered
     surely_outside: Probability = 0.99  # a token this likely to be O is no candidate

@@ -28,8 +28,9 @@ class TokenGrammar:
             return tags
         wanted = np.zeros(len(self._tags), np.bool_)
         wanted[positions[untagged]] = True
-        found = [_best_tags(self._network.scores(block, block.part_of(wanted))) for block in blocks(self._tokens)]
-        self._tags[wanted] = np.concatenate(found)
+        for block in blocks(self._tokens):
+            if len(asked := block.flagged(wanted)):
+                self._tags[block.start + asked] = _best_tags(self._network.scores(block, asked))
         return self._tags.take(positions)
 
     def lemmas_at(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

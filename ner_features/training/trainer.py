@@ -10,7 +10,7 @@ import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 from ner_features.errors import UserError
-from ner_features.model.candidates import CandidateFinder, Candidates, Gate, SequenceModel, log_odds
+from ner_features.model.candidates import CandidateFinder, Candidates, Gate, SequenceModel
 from ner_features.model.evidence import Evidence
 from ner_features.model.forest import flatten
 from ner_features.model.forest_input import CLASSES, TRAINED_FEATURES, forest_input
@@ -38,7 +38,7 @@ from ner_features.training.self_training import Guessed, guess, with_guessed, wi
 from ner_features.training.swapping import swapped_words
 
 FOLD_EPOCHS = 0.4  # of the final network's
-THRESHOLDS = Thresholds(settled=0.98, own_share=0.35)
+THRESHOLDS = Thresholds(settled=0.98, own_share=0.35, eight_bits=True)
 # The final network trains longer than the folds', and grows surer than it grows right. The calibration is the folds'.
 SOFTENING = 0.85  # times its scores
 GATE_RECALL = 0.9996  # of the tokens that the entity network labels
@@ -191,7 +191,7 @@ class Training:
         network = self._fit(sentences, ~held_out, Choices([2]), self.recipe.gate_network, "gate")
 
         runner, must_pass = NetworkRunner(network), held_out & is_entity & taken_for_one
-        odds = np.concatenate([log_odds(runner, block, block.part_of(must_pass)) for block in blocks(corpus.written)])
+        odds = np.concatenate([runner.log_odds(block, block.flagged(must_pass)) for block in blocks(corpus.written)])
         return Gate(network, float(np.float32(np.quantile(odds, 1 - GATE_RECALL)))) if len(odds) else None
 
 

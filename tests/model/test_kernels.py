@@ -6,17 +6,18 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
+from ner_features.model import matrices, shares
 from ner_features.model import network as networks
-from ner_features.model.crf import marginals, transition_factors
+from ner_features.model.crf import Crf, transition_factors
 from ner_features.model.decoding import CandidateVotes, decode
 from ner_features.model.forest import flatten, predict_proba
 from ner_features.model.inference import Block, NetworkRunner
 from ner_features.model.labels import type_of
 from ner_features.model.linear import LinearCrf, add_linear_scores, feature_rows
+from ner_features.model.matrices import Matrix
 from ner_features.model.occurrences import mean_of_others
 from ner_features.model.thresholds import Thresholds
 from ner_features.model.word_features import WORD_FEATURES
-from ner_features.model.workspace import OWN_SLOTS, SHARED_SLOTS
 from ner_features.training.linear import TEMPLATE_STEP, TEMPLATES
 from ner_features.training.losses import expectations
 
@@ -48,11 +49,39 @@ def test_marginals_equal_the_sum_over_all_paths():
             expected[tokens, path[1:-1]] += share
             np.add.at(expected_pairs, (path[:-1], path[1:]), share)
     probabilities, pairs = expectations(np.exp(scores), np.array([0, 4, 5]), factors)
-    marginals(scores, np.array([0, 4, 5]), factors, 20.0)
+    scores = Crf(factors, 20.0).marginals(np.pad(scores, ((0, 0), (0, 27))), np.array([0, 4, 5]))[:, :5]
     np.testing.assert_allclose(probabilities, expected, atol=1e-5)
     np.testing.assert_allclose(scores, expected, atol=1e-5)
     np.testing.assert_allclose(pairs, expected_pairs, atol=1e-3)
     assert factors[0, 2] == factors[1, 4] == 0 < factors[1, 2]
+
+
+@pytest.mark.parametrize("labels", [3, 31, 37, 65])
+def test_marginals_leave_out_what_is_under_the_beam(labels):
+    random, beam, runs = np.random.default_rng(0), 3, np.array([0, 1, 3, 1000])
+    scores = random.normal(-20, 2, (1000, labels)).astype("f")
+    factors = transition_factors(random.normal(size=(labels, labels)).astype("f"))
+    under_best = scores - scores.max(axis=1, keepdims=True)
+    live = under_best > -beam
+    live[:, 0] = True
+    live[:, 1::2] |= live[:, 2::2]
+    expected, _ = expectations(live * np.exp(np.maximum(under_best, -2 * beam)), runs, factors)
+    found = Crf(factors, beam).marginals(np.pad(scores, ((0, 0), (0, -labels % 32))), runs)
+    np.testing.assert_allclose(found[:, :labels], expected, atol=2e-5)
+    assert not found[:, labels:].any()
+
+
+@pytest.mark.parametrize(("eight_bits", "tolerance"), [(False, 1e-5), (True, 0.02)])
+def test_a_matrix_equals_numpys_product_on_any_processor(eight_bits, tolerance, monkeypatch):
+    random = np.random.default_rng(0)
+    weights, bias, inputs = (random.normal(size=shape).astype("f") for shape in ((3, 96, 64), 64, (9, 96)))
+    inputs[0], inputs[1], weights[:, :, 0] = 0, np.abs(inputs[1]) * 2, 0
+    sources = random.integers(0, 9, (11, 3))
+    expected = bias + np.einsum("rti,tio->ro", inputs[sources], weights)
+    found = Matrix(weights, bias, eight_bits).apply(inputs, sources)
+    np.testing.assert_allclose(found, expected, atol=tolerance * np.abs(expected).max())
+    monkeypatch.setattr(matrices, "multiplies_bytes", lambda: False)
+    np.testing.assert_array_equal(Matrix(weights, bias, eight_bits).apply(inputs, sources[1:]), found[1:])
 
 
 def plain_network(network, features, contexts):
@@ -60,12 +89,12 @@ def plain_network(network, features, contexts):
         return np.pad(values, ((9, 9), (0, 0)))[9 - by : 9 - by + len(values)]
 
     table = np.vstack([network.embeddings * network.embedding_scales[:, None], np.zeros(len(network.window))])
-    shares = np.split(table[features].sum(axis=1) @ network.window, networks.WINDOW + 1, axis=1)
+    parts = np.split(table[features].sum(axis=1) @ network.window, networks.WINDOW + 1, axis=1)
     state = network.contexts[contexts] + sum(
-        shifted(shares[block], block - networks.REACH) for block in range(networks.WINDOW)
+        shifted(parts[block], block - networks.REACH) for block in range(networks.WINDOW)
     )
     state = np.maximum(
-        state + shares[-1].sum(axis=0) * networks.SUBJECT_GAIN / (len(state) + networks.SUBJECT_DAMPING), 0
+        state + parts[-1].sum(axis=0) * networks.SUBJECT_GAIN / (len(state) + networks.SUBJECT_DAMPING), 0
     )
     for stride, weights, bias in zip(network.strides, network.layers, network.biases, strict=True):
         blocks = np.split(state @ weights, 3, axis=1)
@@ -73,7 +102,8 @@ def plain_network(network, features, contexts):
     return state @ network.output + network.output_bias
 
 
-def test_network_equals_plain_matrix_products():
+@pytest.mark.parametrize("eight_bits", [False, True])
+def test_network_equals_plain_matrix_products(eight_bits, monkeypatch):
     random = np.random.default_rng(0)
 
     def normal(*shape):
@@ -84,19 +114,21 @@ def test_network_equals_plain_matrix_products():
     network = networks.WindowNetwork(
         embeddings, scales, normal(32, 6 * 64), normal(8, 64), *layers, normal(64, 32), normal(32)
     )
-    # Some of these words want the same slot in the cache.
-    words = (random.integers(0, 2, 30) * OWN_SLOTS + random.integers(0, 3, 30) * SHARED_SLOTS).astype(np.int32)
+    words = random.integers(0, 20, 30, np.int32)
     features = random.integers(-1, 50, (words.max() + 1, 4), np.int32)
     contexts, sentences = random.integers(0, 8, 30, np.uint8), np.array([0, 1, 12, 30])
 
-    def run(wanted):
-        return NetworkRunner(network).scores(Block(0, features, words, contexts, sentences), wanted)
-
+    monkeypatch.setattr(shares, "KEPT_SLOTS", 3)  # so that most words are worked out again for each call
+    monkeypatch.setattr(shares, "SPARE_SLOTS", 2)
+    runner, block = NetworkRunner(network, eight_bits), Block(0, features, words, contexts, sentences)
     parts = (slice(start, end) for start, end in pairwise(sentences))
     expected = np.vstack([plain_network(network, features[words[part]], contexts[part]) for part in parts])
-    everything, few = run(np.ones(30, bool)), random.random(30) < 0.2
-    np.testing.assert_allclose(everything, expected, atol=0.01 * np.abs(expected).max())
-    np.testing.assert_array_equal(run(few), everything[few])
+    everything, few = runner.scores(block, np.arange(30)), np.flatnonzero(random.random(30) < 0.2)
+    tolerance = (0.02 if eight_bits else 0.01) * np.abs(expected).max()
+    np.testing.assert_allclose(everything, expected, atol=tolerance)
+    np.testing.assert_array_equal(runner.scores(block, few), everything[few])
+    assert runner.scores(block, few[:0]).shape == (0, 32)
+    np.testing.assert_allclose(runner.log_odds(block, few), everything[few, 1] - everything[few, 0], atol=tolerance)
 
 
 def test_linear_scores_are_sums_of_rows_within_the_sentence():

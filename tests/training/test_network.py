@@ -58,7 +58,7 @@ def test_the_stored_network_scores_as_the_trainer_does(trainer):
     block = Block(
         0, trainer.data.features, batch.words, batch.contexts, np.append(0, np.cumsum(np.bincount(batch.sentences)))
     )
-    stored = NetworkRunner(trainer.network()).scores(block, batch.scored)
+    stored = NetworkRunner(trainer.network()).scores(block, np.flatnonzero(batch.scored))
     np.testing.assert_allclose(stored[:, :3], trainer.forward(batch).scores, atol=0.03)
 
 
