@@ -23,7 +23,7 @@ from ner_features.model.lanes import (
 from ner_features.model.network import REACH, SUBJECT_DAMPING, SUBJECT_GAIN, TAPS, WINDOW
 
 OWN_TAP = TAPS // 2
-_PREFETCH_AHEAD = 6  # positions
+_PREFETCH_AHEAD = 768  # hidden values, which take about as long as a read from memory
 
 
 @kernel
@@ -66,6 +66,7 @@ def first_layer(
     The first three are `TokenShares`. `subject` is room for one, and is all zeros.
     """
     hidden, width = states.shape[1], shares.shape[1]
+    ahead = _PREFETCH_AHEAD // hidden
     sentence = start = end = 0
     for index, position in enumerate(positions):
         if position >= end:
@@ -74,9 +75,7 @@ def first_layer(
             start, end = sentences[sentence], sentences[sentence + 1]
             if width > WINDOW * hidden:
                 _find_subject(shares, slots, scales, start, end, subject)
-        soon = slots[np.uint64(positions[np.uint64(min(index + _PREFETCH_AHEAD, len(positions) - 1))])]
-        for line in range(0, WINDOW * hidden, CACHE_LINE):
-            prefetch(shares, soon * width + line)
+        _fetch_window(shares, slots, scales, positions[np.uint64(min(index + ahead, len(positions) - 1))], hidden)
         of_context = contexts[np.uint64(position)] * hidden
         for column in range(0, hidden, LANES):
             sums = add(load(of_contexts, of_context + column), load(subject, column))
@@ -86,6 +85,15 @@ def first_layer(
                     slot = slots[np.uint64(source)]
                     sums = add_scaled(sums, scales[slot], load(shares, slot * width + place * hidden + column))
             store(states, index * hidden + column, larger(sums, zeros()))
+
+
+@inlined
+def _fetch_window(shares: np.ndarray, slots: np.ndarray, scales: np.ndarray, position: int, hidden: int) -> None:
+    if REACH <= position < len(slots) - REACH:
+        for line in range(0, hidden, CACHE_LINE):
+            for place in range(WINDOW):
+                prefetch(shares, slots[np.uint64(position + REACH - place)] * shares.shape[1] + place * hidden + line)
+        prefetch(scales, slots[np.uint64(position + REACH)])
 
 
 @inlined

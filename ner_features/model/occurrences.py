@@ -22,8 +22,9 @@ def article_columns(tokens: Tokens, candidates: Candidates, language: Language) 
     kinds = type_of(candidates.labels) + 1  # the types, with 0 for O
     columns = []
     for keys in (roots, _places_in_names(roots, names)):
-        groups, firsts = Index().add(combine(articles, keys))
-        columns += list(mean_of_others(groups, len(firsts), kinds, candidates.scores).T)
+        pairs = combine(articles, keys)
+        groups = Index(pairs)
+        columns += list(mean_of_others(groups.find(pairs), groups.size, kinds, candidates.scores).T)
     links = language.word_lists.links
     return [*columns, *_partners(candidates, names, tokens.words, tokens.contexts, tokens.columns.forms, links).T]
 
