@@ -66,10 +66,10 @@ class Folder:
             sink.write(content)
 
     @contextmanager
-    def parquet(self, name: str) -> Iterator[pq.ParquetFile]:
+    def parquet(self, name: str, as_dictionaries: list[str] | None = None) -> Iterator[pq.ParquetFile]:
         with self.filesystem.open_input_file(self.path(name)) as source:
             try:
-                file = pq.ParquetFile(source, pre_buffer=not self.is_local)
+                file = pq.ParquetFile(source, pre_buffer=not self.is_local, read_dictionary=as_dictionaries)
             except pa.ArrowInvalid as error:
                 raise Damaged(self.location, name, "is damaged") from error
             yield file
@@ -84,8 +84,10 @@ class Folder:
         tables = [self.read_table(name, columns) for name in self.parquet_files(table)]
         return pa.concat_tables([schema.empty_table().select(columns or schema.names), *tables])
 
-    def row_groups(self, name: str, columns: list[str] | None = None) -> Iterator[pa.Table]:
-        with self.parquet(name) as file:
+    def row_groups(
+        self, name: str, columns: list[str] | None = None, as_dictionaries: list[str] | None = None
+    ) -> Iterator[pa.Table]:
+        with self.parquet(name, as_dictionaries) as file:
             for group in range(file.num_row_groups):
                 yield file.read_row_group(group, columns, use_threads=False)
 

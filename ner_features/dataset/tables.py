@@ -248,8 +248,6 @@ _FILTERED = {"published", "month"}
 
 def parquet_writer(sink: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:
     repeating = _REPEATING | ({"article_id", "revision", "text_hash"} if schema == MENTIONS else set())
-    if "token" in schema.names:  # words and their features all repeat
-        repeating = set(schema.names)
     return pq.ParquetWriter(
         sink,
         schema,

@@ -24,6 +24,7 @@ UNMATCHED, OPENS_MATCH, INSIDE_MATCH = range(3)  # the values of `gazetteer_plac
 
 HYPOTHESIS_LABELS = ("first_label", "second_label", "third_label")
 HYPOTHESIS_SCORES = ("first_score", "second_score", "third_score")
+VOTES = tuple(f"vote_{number}" for number in range(CLASSES))  # for each hypothesis, and for none of them
 # For the types of the first two labels: how likely they are at the same word elsewhere in the article, at the same
 # name, and at the names that are linked to this one.
 ARTICLE_COLUMNS = (
@@ -52,6 +53,8 @@ NEIGHBOURS = {
 GAZETTEER_KEY = "gazetteer_entry"
 GAZETTEER_COLUMNS = {"gazetteer_type": pa.string(), "gazetteer_share": pa.float32(), "gazetteer_words": pa.int32()}
 COLUMNS = OWN_COLUMNS | {name: OWN_COLUMNS[column] for name, (column, _) in NEIGHBOURS.items()} | GAZETTEER_COLUMNS
+
+CODED = pa.dictionary(pa.int16(), pa.string())  # strings as their places in `value_names`
 
 NumberColumns = Mapping[str, np.ndarray]
 AnyColumn = TypeVar("AnyColumn")
@@ -126,8 +129,8 @@ def from_table(table: pa.Table, names: Iterable[str], types: Iterable[str]) -> d
 
 
 def for_table(name: str, numbers: np.ndarray, types: Iterable[str]) -> pa.Array:
-    """One of the COLUMNS as a table holds it. A token's own columns are never null."""
+    """One of the COLUMNS for a table, with strings as CODED. A token's own columns are never null."""
     column = pa.array(numbers, mask=None if name in OWN_COLUMNS else numbers == MISSING)
     if COLUMNS[name] == pa.string():
-        return pa.array(value_names(name, types)).take(column.cast(pa.int32()))
+        return pa.DictionaryArray.from_arrays(column.cast(CODED.index_type), pa.array(value_names(name, types)))
     return column.cast(COLUMNS[name])

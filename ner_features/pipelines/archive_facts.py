@@ -43,6 +43,9 @@ def update_archive(
     job = ArchiveJob(commit.staging, language, tuple(parts), stored, decided)
 
     parts, redone_months, counts = learn(night, commit, job, _changed_periods(job, months), foreseen)
+    if not night.finds_mentions:  # a feature table has no stories or entities
+        set_parts(commit, parts)
+        return Outcome(counts)
     job, months, outcome = replace(job, parts=tuple(parts)), months | redone_months, Outcome(counts)
     # A month's stories may go on in the next.
     changed = _changed_periods(job, months | {month + 1 for month in months})

@@ -1,9 +1,7 @@
 """The `score` job: a feature table in, the entity tables of `tag` out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -37,9 +35,11 @@ from ner_features.pipelines.night import Night, page_text_hashes
 from ner_features.pipelines.run import Run, storage_errors
 from ner_features.pipelines.settings import TagSettings, settings_of
 from ner_features.schemas import Status
-from ner_features.spark import files, tokens
+from ner_features.spark import files, votes
 from ner_features.spark.runner import SparkRunner
 from ner_features.tagger.token_table import tag_with_votes
+
+CANDIDATES_IN_A_TASK = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def score(location: Location, output: Location, runner: SparkRunner) -> Run:
     """Publish the articles of a feature table, with the mentions that its rows give, to the data set at `output`."""
     with storage_errors(location):
         folder, manifest = open_features(location)
-        token_files, schema = _token_files(folder, manifest)
+        token_files = _token_files(folder, manifest)
     with storage_errors(output), writing(output) as writer:
         if writer.manifest:
             require_upgraded(writer.manifest, writer.folder.location)
@@ -71,9 +71,7 @@ def score(location: Location, output: Location, runner: SparkRunner) -> Run:
             store_models(commit, night.models.files())
             job = night.job(commit)
             job = replace(job, page_text=np.union1d(job.page_text, page_text_hashes(folder.read_all(PAGE_TEXT_FOLDER))))
-            with runner.stage("Scoring", len(token_files)):
-                candidates = files.from_tasks(runner.spark, token_files, partial(_candidates, folder), schema)
-                written = files.stage_files(tokens.add_votes(candidates, job.tagger), commit.staging, "votes")
+            written = _stage_votes(runner, job, folder, token_files)
             results = runner.map("Decoding", _decode, job, _with_votes(folder, manifest, written))
             rest = _carry_over(folder, commit, is_new)
             read_now = folder.read_all(LEDGER_FOLDER, ["inbox_file"])
@@ -84,23 +82,22 @@ def score(location: Location, output: Location, runner: SparkRunner) -> Run:
     return run
 
 
-def _token_files(folder: Folder, manifest: FeatureManifest) -> tuple[list[str], pa.Schema]:
-    """The table's files, and the schema of the columns that the forest needs."""
-    names, rows, schemas = [], 0, []
+def _token_files(folder: Folder, manifest: FeatureManifest) -> list[str]:
+    """Those of the table's files that have rows."""
+    names, rows = [], 0
     for name in (f"tokens/{entry.base_name}" for entry in folder.entries("tokens") if entry.extension == "parquet"):
         with folder.parquet(name) as file:
-            if missing := {"candidate", *tokens.CANDIDATE_COLUMNS} - set(file.schema_arrow.names):
+            if missing := set(votes.TABLE_COLUMNS) - set(file.schema_arrow.names):
                 raise UserError(
                     f"{folder.location}/{name}: no column {', '.join(sorted(missing))}. Run `features` again."
                 )
             names += [name] * bool(file.metadata.num_rows)
             rows += file.metadata.num_rows
-            schemas.append(pa.schema(map(file.schema_arrow.field, tokens.CANDIDATE_COLUMNS)))
-    if rows != manifest.tokens or not schemas:
+    if rows != manifest.tokens:
         raise UserError(
             f"{folder.location}/tokens: {rows:,} rows of {manifest.tokens:,} are here. Run `features` again."
         )
-    return names, schemas[0]
+    return names
 
 
 def _models(folder: Folder, setup: Setup, writer: Writer, is_new: bool) -> Models:
@@ -115,9 +112,23 @@ def _models(folder: Folder, setup: Setup, writer: Writer, is_new: bool) -> Model
     return Models(setup, {}, lambda name: stored_model(writer.folder if name.startswith("topics") else folder, name))
 
 
-def _candidates(folder: Folder, name: str) -> Iterator[pa.Table]:
-    for rows in folder.row_groups(name, ["candidate", *tokens.CANDIDATE_COLUMNS]):
-        yield rows.filter(rows["candidate"])
+def _stage_votes(runner: SparkRunner, job: Job, folder: Folder, token_files: list[str]) -> list[files.Written]:
+    """The votes on all the candidates. Only those that the sequence model has not settled go to the forest."""
+    split = runner.map("Finding candidates", _split_candidates, job, [(folder, name) for name in token_files])
+    asked, settled = [one for one, _ in split], [one for _, one in split]
+    partitions = max(runner.cores, sum(file.rows for file in asked) // CANDIDATES_IN_A_TASK)
+    with runner.stage("Scoring", partitions):
+        candidates = files.read_staged(runner.spark, job.staging, asked, votes.ASKED, partitions)
+        return settled + votes.stage_votes(candidates, lambda: job.tagger().model, job.staging)
+
+
+def _split_candidates(job: Job, task: tuple[Folder, str]) -> tuple[files.Written, files.Written]:
+    folder, name = task
+    groups = folder.row_groups(name, votes.TABLE_COLUMNS, as_dictionaries=votes.STRING_COLUMNS)
+    asked, settled = zip(*(votes.split_candidates(rows, job.tagger().model) for rows in groups), strict=True)
+    return files.stage_rows(job.staging, pa.concat_tables(asked)), files.stage_rows(
+        job.staging, pa.concat_tables(settled)
+    )
 
 
 def _with_votes(folder: Folder, manifest: FeatureManifest, written: list[files.Written]) -> list[Voted]:
@@ -148,13 +159,12 @@ def _decode(job: Job, task: Voted) -> Staged:
 
 
 def _votes(job: Job, names: list[str], articles: pa.Table) -> pa.Table:
-    """These articles' rows of the staged files, with each article's `row` and the `votes` as one list."""
-    staged = [job.staging.folder.read_table(job.staging.file(name, "votes")) for name in names]
-    voted = pa.concat_tables([tokens.VOTED.empty_table(), *staged])
+    """These articles' rows of the staged files, with each article's `row`."""
+    voted = pa.Table.from_batches(
+        [rows for name in names for rows in files.staged_rows(job.staging, name)], votes.VOTED
+    )
     voted = voted.append_column("row", pc.index_in(voted["revision"], articles["revision"].combine_chunks()))
-    voted = voted.filter(voted["row"].is_valid())
-    shares = np.column_stack([voted[name].to_numpy() for name in tokens.VOTES])
-    return voted.append_column("votes", pa.FixedSizeListArray.from_arrays(shares.ravel(), len(tokens.VOTES)))
+    return voted.filter(voted["row"].is_valid())
 
 
 def _carry_over(folder: Folder, commit: Commit, is_new: bool) -> Staged:

@@ -1,18 +1,15 @@
-"""DataFrames that are read and written by pyarrow inside the tasks, so that they reach the same stores as `tag`."""
+"""Rows on their way into and out of a DataFrame. pyarrow stages them, so that they reach the same stores as `tag`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_schema
 
-from ner_features.dataset.commit import joined
 from ner_features.dataset.staging import Staging, new_name
-
-Task = TypeVar("Task")
 
 
 class Written(NamedTuple):
@@ -21,33 +18,43 @@ class Written(NamedTuple):
     batches: list[int]  # the values of its `batch` column
 
 
-def from_tasks(
-    spark: SparkSession, tasks: Sequence[Task], rows_of: Callable[[Task], Iterator[pa.Table]], schema: pa.Schema
+def stage_rows(staging: Staging, rows: pa.Table) -> Written:
+    """Write a new file in Arrow's own format, which takes next to no time to write and to read."""
+    name, folder = new_name(), staging.folder
+    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+    with (
+        folder.filesystem.open_output_stream(folder.path(staging.file(name, "rows")), compression=None) as sink,
+        pa.ipc.new_stream(sink, rows.schema, options=options) as writer,
+    ):
+        writer.write_table(rows)
+    batches = pc.unique(rows["batch"]).to_pylist() if "batch" in rows.schema.names else []
+    return Written(name, len(rows), batches)
+
+
+def staged_rows(staging: Staging, name: str) -> Iterator[pa.RecordBatch]:
+    folder = staging.folder
+    with folder.filesystem.open_input_stream(folder.path(staging.file(name, "rows")), compression=None) as source:
+        yield from pa.ipc.open_stream(source, options=pa.ipc.IpcReadOptions(use_threads=False))
+
+
+def read_staged(
+    spark: SparkSession, staging: Staging, files: Sequence[Written], schema: pa.Schema, partitions: int = 1
 ) -> DataFrame:
-    """A partition for each task, with the rows that `rows_of` makes of it."""
+    """The rows of these files. Each is read whole by one partition."""
+    names = [file.name for file in files]
 
-    def produce(numbers: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def read(numbers: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for number in chain.from_iterable(batch["id"].to_pylist() for batch in numbers):
-            for rows in rows_of(tasks[number]):
-                yield from rows.select(schema.names).cast(schema).to_batches()
+            yield from staged_rows(staging, names[number])
 
-    return spark.range(len(tasks), numPartitions=max(len(tasks), 1)).mapInArrow(produce, from_arrow_schema(schema))
+    return spark.range(len(names), numPartitions=partitions).mapInArrow(read, from_arrow_schema(schema))
 
 
-def stage_files(df: DataFrame, staging: Staging, table: str) -> list[Written]:
-    """Write a file for each partition that has rows. Only the files of the attempts that succeeded are named."""
-    schema = to_arrow_schema(df.schema)
+def write_with(df: DataFrame, write: Callable[[Iterator[pa.RecordBatch]], Iterable[Written]]) -> list[Written]:
+    """Give each partition to `write`, as an Arrow UDF. Only the files of the attempts that succeeded are named."""
 
-    def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        groups = joined(pa.Table.from_batches([batch]).cast(schema) for batch in batches)
-        if (first := next(groups, None)) is None:
-            return
-        name, rows, numbers = new_name(), 0, set()
-        with staging.folder.writer(staging.file(name, table), schema) as writer:
-            for group in chain([first], groups):
-                writer.write_table(group)
-                rows += len(group)
-                numbers.update(pc.unique(group["batch"]).to_pylist())
-        yield pa.RecordBatch.from_pylist([Written(name, rows, sorted(numbers))._asdict()])
+    def written(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for file in write(batches):
+            yield pa.RecordBatch.from_pylist([file._asdict()])
 
-    return [Written(*row) for row in df.mapInArrow(write, "name string, rows long, batches array<long>").collect()]
+    return [Written(*row) for row in df.mapInArrow(written, "name string, rows long, batches array<long>").collect()]

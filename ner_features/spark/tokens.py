@@ -1,83 +1,58 @@
-"""The feature table on Spark: a row per token, its context from windows, and the forest as a pandas UDF."""
+"""The feature table on Spark: a row per token, its neighbours from windows, and its gazetteer entry from a join.
 
-from collections.abc import Callable, Iterator
+The JVM's time goes by the values that it handles, so it gets only those that the windows and the join need. A token's
+other columns wait in a staged file, and token_files.py puts the two side by side.
+"""
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from ner_features.model.forest_input import (
-    CLASSES,
-    COLUMNS,
-    GAZETTEER_KEY,
-    HYPOTHESIS_LABELS,
-    NEIGHBOURS,
-    from_table,
-    neighbour_columns,
-)
-from ner_features.model.labeller import forest_votes
-from ner_features.tagger import Tagger
-from ner_features.tagger.token_table import TOKENS, token_table
+from ner_features.model.forest_input import GAZETTEER_KEY, NEIGHBOURS
+from ner_features.spark.token_files import neighbour_at, pack_shown
 
-# `batch` numbers the groups of articles that were analysed together, and `row` is an article's place in its group.
-ARTICLE_KEYS = [("article_id", pa.string()), ("revision", pa.string()), ("batch", pa.int32())]
-ANALYSED = pa.schema([*ARTICLE_KEYS, ("tokens", pa.list_(pa.struct(TOKENS)))])
-VOTE_KEYS = ["revision", "batch", "token"]
-CANDIDATE_COLUMNS = [*VOTE_KEYS, *COLUMNS]  # all that `add_votes` reads
-VOTES = [f"vote_{number}" for number in range(CLASSES)]
-VOTED = pa.schema(
-    [*ARTICLE_KEYS[1:], *map(TOKENS.field, ["token", *HYPOTHESIS_LABELS]), *((name, pa.float32()) for name in VOTES)]
-)
+# `batch` numbers the groups of articles that were analysed together. `sentence` and `position` count through a batch.
+_LISTS = {"sentence": pa.int32(), "position": pa.int32(), "shown": pa.int64(), GAZETTEER_KEY: pa.int32()}
+TOKEN_LISTS = pa.schema({"batch": pa.int32(), **{name: pa.list_(kind) for name, kind in _LISTS.items()}})
 
-TOKENS_IN_A_ROW = 10_000  # a longer article takes several rows, since the JVM holds each row whole
-ARTICLES_AT_ONCE = 200
+TOKENS_IN_A_ROW = 10_000  # the JVM holds each row whole
+_OFFSETS = sorted({offset for _, offset in NEIGHBOURS.values()})
 
 
-def analyse(tagger: Tagger, articles: pa.Table, batch: int, any_language: bool) -> Iterator[pa.Table]:
-    """ANALYSED: articles with their lists of tokens."""
-    for first in range(0, len(articles), ARTICLES_AT_ONCE):
-        tokens = token_table(tagger, articles.slice(first, ARTICLES_AT_ONCE), any_language)
-        rows = tokens["row"].to_numpy() + np.int32(first)
-        tokens = tokens.set_column(TOKENS.get_field_index("row"), "row", pa.array(rows))
-        for start in range(0, len(tokens), TOKENS_IN_A_ROW):
-            some = tokens.slice(start, TOKENS_IN_A_ROW).to_struct_array().combine_chunks()
-            owners, offsets = np.unique(rows[start : start + TOKENS_IN_A_ROW], return_index=True)
-            lists = pa.ListArray.from_arrays(np.append(offsets, len(some)).astype(np.int32), some)
-            keys = articles.select(["article_id", "revision"]).take(owners)
-            yield pa.table([*keys.columns, np.full(len(owners), batch, np.int32), lists], ANALYSED)
+def token_lists(tokens: pa.Table, batch: int) -> pa.Table:
+    """TOKEN_LISTS from a batch's TOKENS. Lists are far cheaper to shuffle than a row for each token."""
+    opens_sentence = np.any([np.diff(tokens[name].to_numpy(), prepend=-1) for name in ("row", "sentence")], axis=0)
+    opens_sentence[1:] |= pc.not_equal(tokens["field"][1:], tokens["field"][:-1]).to_numpy()
+    columns = {
+        "sentence": np.cumsum(opens_sentence, dtype=np.int32),
+        "position": np.arange(len(tokens), dtype=np.int32),
+        "shown": pack_shown(tokens),
+        GAZETTEER_KEY: tokens[GAZETTEER_KEY].combine_chunks(),
+    }
+    bounds = np.append(np.arange(0, len(tokens), TOKENS_IN_A_ROW), len(tokens)).astype(np.int32)
+    lists = {name: pa.ListArray.from_arrays(bounds, values) for name, values in columns.items()}
+    return pa.table({"batch": np.full(len(bounds) - 1, batch, np.int32), **lists}, TOKEN_LISTS)
 
 
-def build_features(analysed: DataFrame, gazetteer: DataFrame, partitions: int) -> DataFrame:
-    """One row per token, with its neighbours' grammar and its gazetteer match."""
-    tokens = explode_tokens(analysed.repartition(partitions, "batch"))
-    columns = [*dict(ARTICLE_KEYS), *TOKENS.names, *NEIGHBOURS, *gazetteer.columns]
-    return join_gazetteer(add_context(tokens), gazetteer).select(*dict.fromkeys(columns)).drop("row")
+def build_context(lists: DataFrame, gazetteer: DataFrame, partitions: int) -> DataFrame:
+    """One row per token, with its neighbours and its gazetteer match. A batch's rows are together and in order."""
+    tokens = explode_tokens(lists.repartition(partitions, "batch"))
+    context = join_gazetteer(add_neighbours(tokens), gazetteer)
+    columns = ["batch", *map(neighbour_at, _OFFSETS), *gazetteer.drop(GAZETTEER_KEY).columns]
+    return context.sortWithinPartitions("batch", "sentence", "position").select(*columns)  # as the window left them
 
 
-def explode_tokens(analysed: DataFrame) -> DataFrame:
-    return analysed.select(*dict(ARTICLE_KEYS), F.inline("tokens"))
+def explode_tokens(lists: DataFrame) -> DataFrame:
+    return lists.select("batch", F.inline(F.arrays_zip(*_LISTS)))
 
 
-def add_context(tokens: DataFrame) -> DataFrame:
-    sentence = Window.partitionBy("batch", "row", "field", "sentence").orderBy("token")
-    return tokens.withColumns(neighbour_columns(lambda column, offset: F.lead(column, offset).over(sentence)))
+def add_neighbours(tokens: DataFrame) -> DataFrame:
+    sentence = Window.partitionBy("batch", "sentence").orderBy("position")
+    return tokens.withColumns({neighbour_at(offset): F.lead("shown", offset).over(sentence) for offset in _OFFSETS})
 
 
 def join_gazetteer(tokens: DataFrame, gazetteer: DataFrame) -> DataFrame:
     """The key is the entry that matched, not the name, so an ambiguous name multiplies no row."""
     return tokens.join(F.broadcast(gazetteer), on=GAZETTEER_KEY, how="left")
-
-
-def add_votes(candidates: DataFrame, broadcast_tagger: Callable[[], Tagger]) -> DataFrame:
-    """The forest's VOTES on each candidate's three labels, and on none of them."""
-
-    def vote(features: pd.DataFrame) -> pd.DataFrame:
-        table = pa.Table.from_pandas(features, preserve_index=False, nthreads=1)
-        model = broadcast_tagger().model
-        return pd.DataFrame(forest_votes(model, from_table(table, COLUMNS, model.types)), columns=VOTES)
-
-    forest = F.pandas_udf(vote, ", ".join(f"{name} float" for name in VOTES))  # type: ignore[call-overload]
-    voted = candidates.withColumn("votes", forest(F.struct(*COLUMNS)))
-    return voted.select(*VOTE_KEYS, *HYPOTHESIS_LABELS, "votes.*")

@@ -4,21 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ner_features.errors import UserError
 from ner_features.model.decoding import CandidateVotes
 from ner_features.model.evidence import Evidence, ListedTokens
 from ner_features.model.forest_input import (
-    CLASSES,
+    CODED,
     COLUMNS,
     GAZETTEER_KEY,
     HYPOTHESIS_LABELS,
     MISSING,
     OWN_COLUMNS,
+    VOTES,
     NumberColumns,
     for_table,
-    from_table,
 )
 from ner_features.tagger.articles import ArticleBatch
 from ner_features.tagger.mentions import where_in_articles
@@ -36,7 +35,7 @@ _TOKEN_FACTS = {
     "candidate": pa.bool_(),
     GAZETTEER_KEY: pa.int32(),
 }
-TOKENS = pa.schema(_TOKEN_FACTS | OWN_COLUMNS)
+TOKENS = pa.schema(_TOKEN_FACTS | {name: CODED if kind == pa.string() else kind for name, kind in OWN_COLUMNS.items()})
 TOKENS_IN_CONTEXT = pa.schema(_TOKEN_FACTS | COLUMNS)
 
 
@@ -50,17 +49,12 @@ def tokens_in_context(tagger: Tagger, articles: pa.Table, any_language: bool = F
     return _table(tagger, articles, any_language, Evidence.columns, TOKENS_IN_CONTEXT)
 
 
-def gazetteer_table(tagger: Tagger) -> pa.Table:
-    """One row per GAZETTEER_KEY, so a join cannot multiply tokens: of an ambiguous name's entries, one matches."""
-    return tagger.gazetteers.table
-
-
 def tag_with_votes(tagger: Tagger, articles: pa.Table, voted: pa.Table, any_language: bool = False) -> Tagged:
-    """Like `Tagger.tag_articles`, from the candidates' `row`, `token`, HYPOTHESIS_LABELS and `votes` (a list each)."""
+    """Like `Tagger.tag_articles`, from the candidates' `row`, `token`, HYPOTHESIS_LABELS as numbers, and VOTES."""
     voted = voted.sort_by([("row", "ascending"), ("token", "ascending")])
     rows, token_numbers = voted["row"].to_numpy(), voted["token"].to_numpy()
-    labels = np.column_stack([*from_table(voted, HYPOTHESIS_LABELS, tagger.model.types).values()]).astype(np.int32)
-    shares = pc.list_flatten(voted["votes"]).to_numpy().astype(np.float32).reshape(-1, CLASSES)
+    labels = np.column_stack([voted[name].to_numpy() for name in HYPOTHESIS_LABELS]).astype(np.int32)
+    shares = np.column_stack([voted[name].to_numpy() for name in VOTES])
 
     def from_votes(batch: ArticleBatch, listed: ListedTokens) -> Labelled:
         here = slice(*np.searchsorted(rows, [batch.first_row, batch.first_row + len(batch.articles)]))

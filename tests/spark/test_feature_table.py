@@ -12,6 +12,9 @@ from ner_features.pipelines.features import features
 from ner_features.pipelines.models import Choice, OtherSetup
 from ner_features.pipelines.score import score
 from ner_features.spark.runner import SparkRunner
+from ner_features.spark.tokens import TOKENS_IN_A_ROW
+from ner_features.tagger import load
+from ner_features.tagger.token_table import tokens_in_context
 from tests.pipelines.archive import Archive, check, content, rows, story
 from tests.spark.processes import news
 
@@ -78,6 +81,17 @@ def test_a_row_per_token_with_its_neighbours(folder):
         pos, before, after = zip(*map(itemgetter("pos", "previous_pos", "next_pos"), sentence), strict=True)
         assert (before, after) == ((None, *pos[:-1]), (*pos[1:], None))
     assert {token["gazetteer_name"] for token in tokens if token["word"] == "Άρη"} == {"Άρης"}
+
+
+def test_the_table_has_the_columns_that_tag_gives_to_the_forest(folder):
+    """Spark's windows and join against the arrays of `tag`."""
+    tagger = load("el", folder / "names.csv")
+    articles = pq.read_table(folder / "features/articles").sort_by("article_id")
+    expected = tokens_in_context(tagger, articles).drop_columns("row")
+    table = pq.read_table(folder / "features/tokens").sort_by([("article_id", "ascending"), ("token", "ascending")])
+    assert len(table) > TOKENS_IN_A_ROW
+    assert table.select(expected.schema.names).equals(expected)
+    assert [table.schema.field(name).type for name in ("article_id", "revision", "gazetteer_name")] == ["string"] * 3
 
 
 def test_a_feature_table_is_replaced_whole_even_by_an_empty_one(folder, runner, tmp_path):
