@@ -98,6 +98,8 @@ if [[ $master == local* ]]; then
     export PYSPARK_PYTHON=$python
     if [[ $job == */tag.py ]]; then # its JVM only hands out tasks, so a quick start matters most
         jvm+=" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    else
+        jvm+=" \"@$here/ner_features/spark/$(basename "$job" .py).options\""
     fi
 else
     export PYSPARK_PYTHON=${PYSPARK_PYTHON:-$("$python" -c 'import sys; print("python%d.%d" % sys.version_info[:2])')}

@@ -22,6 +22,12 @@ JVM_OVERHEAD_MB, WORKER_MB = 384, 1400
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 # In `tag` the JVM only hands out tasks, so a quick start matters more than peak speed. So too in spark-submit.sh.
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+SQL_JOBS = ("features", "score")  # each has a file of Java's options beside this one
+SQL_SETTINGS = {
+    "spark.sql.adaptive.enabled": "false",  # the plans are fixed
+    "spark.sql.artifact.isolation.enabled": "false",  # it makes the generated code slow to load
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),  # with any other, a batch is measured at every row
+}
 
 
 def under_spark_submit() -> bool:
@@ -41,14 +47,13 @@ def start_context(name: str, master: str | None = None) -> "SparkContext":
     from pyspark import SparkConf, SparkContext
 
     if not under_spark_submit():
-        SparkContext._ensure_initialized(
-            gateway=SparkContext._gateway or _launch_java(QUICK_JVM if name == "tag" else "")
-        )
+        SparkContext._ensure_initialized(gateway=SparkContext._gateway or _launch_java(_java_options(name)))
     SparkContext._ensure_initialized()
     conf = SparkConf()
     if conf.get("spark.app.name", "").endswith((".py", "pyspark-shell")):
         conf.setAppName(f"ner-features {name}")
     defaults = {f"spark.executorEnv.{variable}": value for variable, value in ONE_THREAD.items()}
+    defaults |= SQL_SETTINGS if name in SQL_JOBS else {}
     if "log4j2.configurationFile" not in os.environ.get("SPARK_SUBMIT_OPTS", ""):
         defaults["spark.log.level"] = os.environ.get(LOG_LEVEL, "off").upper()
 
@@ -71,6 +76,12 @@ def memory_overhead(conf: Any) -> str:
     """What YARN or Kubernetes must allow an executor beside its heap: a Python worker for each task that it runs."""
     tasks = int(conf.get("spark.executor.cores", "1")) / float(conf.get("spark.task.cpus", "1"))
     return f"{JVM_OVERHEAD_MB + WORKER_MB * max(1, int(tasks))}m"
+
+
+def _java_options(name: str) -> str:
+    if name in SQL_JOBS:
+        return f'"@{Path(__file__).with_name(f"{name}.options")}"'
+    return QUICK_JVM if name == "tag" else ""
 
 
 def _launch_java(flags: str) -> Any:
