@@ -19,7 +19,9 @@ PREDICT_BATCH = 1000
 
 text_column = click.option("--text-column", metavar="NAME", help="The column of texts, if it has an unusual name.")
 label_column = click.option("--label-column", metavar="NAME", help="The column of labels, if not `label` or the like.")
-model_folder = click.option("--model", "-m", required=True, metavar="MODEL", help="A folder made by `topics train`.")
+model_folder = click.option(
+    "--model", "-m", required=True, metavar="MODEL", help="`el`, or a folder made by `topics train`."
+)
 
 
 @click.group()
@@ -98,17 +100,19 @@ def predict(files: tuple[str, ...], model: str, top: int, lines: bool, as_json: 
 
     loaded = TopicModel.load(model)
     texts = _texts(files or ("-",), text_column, lines)
-    labelled = 0
+    preparation, labelled = loaded.recipe.preparation, 0
+    fault = f"empty or in another language than {preparation.language}" if preparation.min_script_share else "empty"
+    no_label = "(no label)" if preparation.min_script_share else "(empty text)"
     while batch := list(islice(texts, 1 if not files and sys.stdin.isatty() else PREDICT_BATCH)):
         for found in predictions(loaded, batch, top):
             labelled += found["label"] is not None
             ranked = ", ".join(f"{entry['label']} {entry['probability']:.2f}" for entry in found["top"])
-            plain = f"{found['input']}\t{ranked or '(empty text)'}\t{', '.join(found['key_terms'])}"
+            plain = f"{found['input']}\t{ranked or no_label}\t{', '.join(found['key_terms'])}"
             click.echo(json.dumps(found, ensure_ascii=False) if as_json else plain)
             if found["label"] is None:
-                _warn(f"{found['input']}: the text is empty, so it has no label")
+                _warn(f"{found['input']}: the text is {fault}, so it has no label")
     if not labelled:
-        raise UserError(f"{', '.join(files) or 'standard input'}: empty: there is no text to classify.")
+        raise UserError(f"{', '.join(files) or 'standard input'}: {fault}: there is no text to classify.")
 
 
 @topics.command()

@@ -7,11 +7,12 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from ner_features.compiled import kernel
+from ner_features.compiled import inlined, kernel
 from ner_features.text.folding import fold
 from ner_features.topics.rules import TopicRules
 
-SPACE, LETTER, SIGN, INVISIBLE = range(4)
+# The kinds of character. `_cut` relies on the order: from DIGIT on they make words.
+UNKNOWN, SPACE, SIGN, INVISIBLE, DIGIT, LETTER, OWN_LETTER = range(7)
 SAME_SIGN = {**dict.fromkeys("‘’`´΄", "'"), **dict.fromkeys("“”„«»", '"'), **dict.fromkeys("‐‑–—", "-")}
 # Characters past the table, which are mostly emoji, are signs.
 TABLE_SIZE = 0x10000
@@ -25,14 +26,21 @@ class TokenSpellings:
     starts: np.ndarray
     spans: np.ndarray  # (tokens, 2): where each stands in its text's UTF-8
     is_word: np.ndarray
+    script_shares: np.ndarray  # for each text: the share of its letters that are in the language's script
 
 
 def tokenise(texts: pa.LargeStringArray, rules: TopicRules, lower_case: bool) -> TokenSpellings:
     """Runs of letters and digits are words, each other sign is a token, and `_` is a space."""
     offsets, content = unpacked(texts, np.uint8)
-    letters, ends, starts, spans, is_word = _cut(content, offsets, *_alphabet(rules, lower_case))
+    alphabet = _alphabet(rules, lower_case)
+    *cut, unknown = _cut(content, offsets, alphabet.kinds, alphabet.plain)
+    if unknown.any():
+        alphabet.add(np.flatnonzero(unknown).tolist())
+        *cut, _ = _cut(content, offsets, alphabet.kinds, alphabet.plain)
+    letters, ends, starts, spans, is_word, shares = cut
     buffers = [None, pa.py_buffer(ends * letters.itemsize), pa.py_buffer(letters)]
-    return TokenSpellings(pa.Array.from_buffers(pa.large_binary(), len(is_word), buffers), starts, spans, is_word)
+    spellings = pa.Array.from_buffers(pa.large_binary(), len(is_word), buffers)
+    return TokenSpellings(spellings, starts, spans, is_word, shares)
 
 
 def unpacked(strings: pa.Array, unit: type[np.unsignedinteger]) -> tuple[np.ndarray, np.ndarray]:
@@ -45,21 +53,32 @@ def unpacked(strings: pa.Array, unit: type[np.unsignedinteger]) -> tuple[np.ndar
     return bounds, values
 
 
-@cache
-def _alphabet(rules: TopicRules, lower_case: bool) -> tuple[np.ndarray, np.ndarray]:
-    """By code point: the kind of character, and the code point that stands for it."""
-    special = SAME_SIGN | (rules.lower_case if lower_case else {})
-    lower = fold if rules.drop_accents else str.casefold
-    kinds, plain = [], []
-    for character in map(chr, range(TABLE_SIZE)):
-        spelling = special.get(character, character)
-        if unicodedata.decomposition(spelling):
-            spelling = unicodedata.normalize("NFKC", spelling)
-        if lower_case and spelling.lower() != spelling.upper():
-            spelling = lower(spelling) or spelling
-        kinds.append(_kind(spelling[0]))
-        plain.append(ord(spelling[0]))
-    return np.array(kinds, np.uint8), np.array(plain, np.uint32)
+class _Alphabet:
+    """By code point: the kind of character, and the code point that stands for it.
+
+    A character is added when it is first met. Adding all would take longer than labelling thousands of articles.
+    """
+
+    def __init__(self, rules: TopicRules, lower_case: bool) -> None:
+        self.rules, self.lower_case = rules, lower_case
+        self.kinds, self.plain = np.full(TABLE_SIZE, UNKNOWN, np.uint8), np.zeros(TABLE_SIZE, np.uint32)
+
+    def add(self, points: list[int]) -> None:
+        special = SAME_SIGN | (self.rules.lower_case if self.lower_case else {})
+        look_alikes = self.rules.look_alikes if self.lower_case else {}
+        lower = fold if self.rules.drop_accents else str.casefold
+        for point in points:
+            spelling = special.get(chr(point), chr(point))
+            if unicodedata.decomposition(spelling):
+                spelling = unicodedata.normalize("NFKC", spelling)
+            if self.lower_case and spelling.lower() != spelling.upper():
+                spelling = lower(spelling) or spelling
+            character = spelling[0]
+            self.plain[point] = ord(look_alikes.get(character, character))
+            self.kinds[point] = OWN_LETTER if fold(character) in {*self.rules.letters} else _kind(character)
+
+
+_alphabet = cache(_Alphabet)
 
 
 def _kind(character: str) -> int:
@@ -68,38 +87,56 @@ def _kind(character: str) -> int:
         return SPACE
     if category == "Cf" or "\u0300" <= character <= "\u036f" or "\ufe00" <= character <= "\ufe0f":
         return INVISIBLE
-    return LETTER if category[0] in "LNM" else SIGN
+    return {"L": LETTER, "M": LETTER, "N": DIGIT}.get(category[0], SIGN)
+
+
+@inlined
+def _decode(content: np.ndarray, at: int) -> tuple[int, int]:
+    """The code point at this place in UTF-8, and its bytes. The first says how many follow, each with six more bits."""
+    first = np.int64(content[np.uint64(at)])
+    if first < 0x80:
+        return first, 1
+    point = first << 6 | content[np.uint64(at + 1)] & 0x3F
+    if first < 0xE0:
+        return point & 0x7FF, 2
+    point = point << 6 | content[np.uint64(at + 2)] & 0x3F
+    if first < 0xF0:
+        return point & 0xFFFF, 3
+    return (point << 6 | content[np.uint64(at + 3)] & 0x3F) & 0x1FFFFF, 4
 
 
 @kernel
 def _cut(content: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, plain: np.ndarray) -> tuple[np.ndarray, ...]:
-    """One pass over valid UTF-8. Token `t` is `letters[ends[t]:ends[t + 1]]`."""
+    """One pass over valid UTF-8. Token `t` is `letters[ends[t]:ends[t + 1]]`.
+
+    The last array marks the code points that the tables lack. If there are any, the others are not to be used.
+    """
     room = offsets[-1] - offsets[0]
     letters, ends = np.empty(room, np.uint32), np.empty(room + 1, np.int64)
     spans, is_word = np.empty((room, 2), np.int32), np.empty(room, np.bool_)
     starts = np.zeros(len(offsets), np.int64)
+    shares, unknown = np.empty(len(offsets) - 1, np.float32), np.zeros(TABLE_SIZE, np.bool_)
     ends[0] = written = count = 0
     for text in range(len(offsets) - 1):
         first = at = offsets[text]
-        in_word = False
+        in_word, own_letters, all_letters = False, 0, 0
         while at < offsets[text + 1]:
-            point, width = np.int64(content[at]), 1
-            if point >= 0x80:  # the first byte says how many follow, and each of those has six more bits
-                width = 2 if point < 0xE0 else 3 if point < 0xF0 else 4
-                point &= 0x7F >> width
-                for later in range(1, width):
-                    point = point << 6 | content[at + later] & 0x3F
-            kind = kinds[point] if point < TABLE_SIZE else SIGN
-            if kind == SPACE:
+            point, width = _decode(content, at)
+            kind = kinds[np.uint64(point)] if point < TABLE_SIZE else SIGN
+            own_letters += kind == OWN_LETTER
+            all_letters += kind >= LETTER
+            if kind == UNKNOWN:
+                unknown[point] = True
+            elif kind == SPACE:
                 in_word = False
             elif kind != INVISIBLE:
                 if kind == SIGN or not in_word:
-                    in_word = is_word[count] = kind == LETTER
+                    in_word = is_word[count] = kind >= DIGIT
                     spans[count, 0] = at - first
                     count += 1
-                letters[written] = plain[point] if point < TABLE_SIZE else point
+                letters[np.uint64(written)] = plain[np.uint64(point)] if point < TABLE_SIZE else point
                 written += 1
-                ends[count], spans[count - 1, 1] = written, at + width - first
+                ends[np.uint64(count)], spans[np.uint64(count - 1), 1] = written, at + width - first
             at += width
-        starts[text + 1] = count
-    return letters[:written], ends[: count + 1], starts, spans[:count], is_word[:count]
+        starts[text + 1], shares[text] = count, own_letters / max(all_letters, 1)
+    return letters[:written], ends[: count + 1], starts, spans[:count], is_word[:count], shares, unknown

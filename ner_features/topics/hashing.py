@@ -32,6 +32,18 @@ def word_hashes(offsets: np.ndarray, letters: np.ndarray) -> np.ndarray:
 
 
 @kernel
+def prefix_hashes(offsets: np.ndarray, letters: np.ndarray, length: int) -> np.ndarray:
+    """For each word, the term made of its first `length` letters, or of all if it has fewer."""
+    prefixes = np.empty(len(offsets) - 1, np.uint64)
+    for word in range(len(prefixes)):
+        state = _extended(SEED, np.uint64(length))
+        for at in range(offsets[word], min(offsets[word] + length, offsets[word + 1])):
+            state = _extended(state, np.uint64(letters[at]))
+        prefixes[word] = state & ~CHAR_BIT
+    return prefixes
+
+
+@kernel
 def run_hashes(hashes: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
     """For each word, the term made of it and the next `length - 1`; NO_TERM where its text ends too soon."""
     runs = np.full(len(hashes), NO_TERM)

@@ -30,11 +30,11 @@ def key_terms(
 ) -> list[list[str]]:
     """Each text's terms other than stop words, ranked by TF-IDF against the training texts."""
     every_word = {"remove_stop_words": False, "min_word_length": 1, "stemmer": None, "keep_punctuation": False}
-    words = prepare(texts, settings.model_copy(update=every_word), rules)
+    words = prepare(texts, settings.model_copy(update=every_word | {"max_characters": None}), rules)
     stop = is_stop_word(words, settings, rules)
     words = stemmed(words, settings, rules)
     hashes = words.hashes()
-    documents = vocabulary.documents_with(run_hashes(hashes, words.starts, 1))
+    documents = vocabulary.documents_with_words(words)
     compound = np.zeros(len(hashes), bool)
     if rules.syllables:
         together = vocabulary.documents_with(run_hashes(hashes, words.starts, 2))[:-1]

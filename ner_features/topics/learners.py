@@ -14,6 +14,7 @@ from sklearn.svm import SVC, LinearSVC
 
 from ner_features.errors import UserError
 from ner_features.topics import scorers, settings
+from ner_features.topics.linear import Linear
 from ner_features.topics.similarity import Side, squared_euclidean
 
 # No margin is truly hard once two equal texts have different labels, so a hard one is a very costly soft one.
@@ -33,11 +34,11 @@ def learn(classifier: settings.Single, vectors: csr_array, classes: np.ndarray, 
         return LEARNERS[classifier.kind](classifier, vectors, classes, seed)
 
 
-def _linear(weights: np.ndarray, bias: np.ndarray) -> scorers.Linear:
+def _linear(weights: np.ndarray, bias: np.ndarray) -> Linear:
     """From scikit-learn's (classes, terms), where two classes share one row."""
     if len(weights) == 1:
         weights, bias = np.vstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
-    return scorers.Linear(np.ascontiguousarray(weights.T, np.float32), bias.astype(np.float32))
+    return Linear(np.ascontiguousarray(weights.T, np.float32), bias.astype(np.float32))
 
 
 def _against_the_rest(classes: np.ndarray) -> list[np.ndarray]:
@@ -73,7 +74,7 @@ def _knn(knn: settings.Knn, vectors: csr_array, classes: np.ndarray, seed: int) 
     return scorers.Neighbours(vectors[order], classes[order], knn.k, knn.measure, knn.p)
 
 
-def _naive_bayes(bayes: settings.NaiveBayes, vectors: csr_array, classes: np.ndarray, seed: int) -> scorers.Linear:
+def _naive_bayes(bayes: settings.NaiveBayes, vectors: csr_array, classes: np.ndarray, seed: int) -> Linear:
     if bayes.variant == "complement":
         weights = ComplementNB(alpha=bayes.smoothing).fit(vectors, classes).feature_log_prob_
         return _linear(weights - weights.mean(axis=0), np.zeros(len(weights)))
@@ -110,7 +111,7 @@ def _svm(svm: settings.Svm, vectors: csr_array, classes: np.ndarray, seed: int) 
     return scorers.KernelMachine(vectors[support], output.weights, output.bias, svm.kernel, gamma, svm.degree)
 
 
-def _nb_svm(svm: settings.NbSvm, vectors: csr_array, classes: np.ndarray, seed: int) -> scorers.Linear:
+def _nb_svm(svm: settings.NbSvm, vectors: csr_array, classes: np.ndarray, seed: int) -> Linear:
     def with_values(values: np.ndarray) -> csr_array:
         return csr_array((values, vectors.indices, vectors.indptr), shape=vectors.shape)
 

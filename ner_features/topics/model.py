@@ -4,21 +4,25 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ner_features import bundle
+from ner_features.resources import shipped
 from ner_features.topics import stored
 from ner_features.topics.alphabet import unpacked
 from ner_features.topics.key_terms import key_terms
+from ner_features.topics.linear import Linear
 from ner_features.topics.preparation import Texts, as_strings, prepare
 from ner_features.topics.rules import TopicRules
-from ner_features.topics.scorers import Scorer
 from ner_features.topics.settings import STORED, Recipe
 from ner_features.topics.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from ner_features.topics.scorers import Scorer
 
 BATCH_BYTES = 4_000_000
 TITLE_BREAK = "\n\n"
@@ -32,16 +36,18 @@ class TopicModel:
     rules: TopicRules
     labels: list[str]
     vocabulary: Vocabulary
-    scorer: Scorer
+    scorer: "Scorer"
     scale: float  # softmax(scale * scores) gives the probabilities
     training: dict[str, Any]  # the number of texts, and how cross-validation went
 
     def log_probabilities(self, texts: Texts) -> np.ndarray:
-        """(texts, labels). The row of a text with no letter or digit is NaN."""
+        """(texts, labels). The row of a text with no letter or digit, or below `min_script_share`, is NaN."""
         rows = [np.empty((0, len(self.labels)))]
         for batch in _batches(texts):
             words = prepare(batch, self.recipe.preparation, self.rules)
-            scores = self.scale * self.scorer.scores(self.vocabulary.vectors(words)).astype(np.float64)
+            vectors = self.vocabulary.rows(words)
+            scores = self.scorer.scores(vectors if isinstance(self.scorer, Linear) else vectors.matrix())
+            scores = self.scale * scores.astype(np.float64)
             scores -= np.logaddexp.reduce(scores, axis=1, keepdims=True)
             scores[words.blank] = np.nan
             rows.append(scores)
@@ -58,7 +64,7 @@ class TopicModel:
         return [terms for batch in found for terms in batch]
 
     def label_articles(self, articles: pa.Table) -> tuple[pa.Array, pa.Array]:
-        """Each article's topic and its probability, from `title` and `text`; both null if it has no words."""
+        """Each article's topic and its probability, from `title` and `text`; both null if it has none."""
         columns = [name for name in ("title", "text") if name in articles.column_names]
         parts = [as_strings(articles[name].combine_chunks()) for name in columns]
         texts = pc.binary_join_element_wise(*parts, pa.scalar(TITLE_BREAK, pa.large_string()), null_handling="replace")
@@ -99,7 +105,12 @@ class TopicModel:
 
     @classmethod
     def load(cls, location: str | Path) -> "TopicModel":
-        return cls.unpack(bundle.read_folder(bundle.TOPICS, location), str(location))
+        """The model in a folder, or the bundled one of a language."""
+        bundled = bundled_models()
+        if isinstance(location, str) and location in bundled and not Path(location, bundle.MANIFEST).exists():
+            location = bundled[location]
+        files = bundle.read_folder(bundle.TOPICS, location, advice=f", or a bundled language: {', '.join(bundled)}")
+        return cls.unpack(files, str(location))
 
     @cached_property
     def _files(self) -> dict[str, bytes]:
@@ -113,6 +124,11 @@ class TopicModel:
             "values": values,
         }
         return bundle.pack(bundle.TOPICS, bundle.Bundle(settings, self.training, {stored.ARRAYS: arrays}))
+
+
+def bundled_models() -> dict[str, Path]:
+    """The folders of the topic models that ship with the product, by language."""
+    return {path.parent.name: path.parent for path in shipped("models/topics").glob(f"*/{bundle.MANIFEST}")}
 
 
 def _batches(texts: Texts) -> Iterator[pa.LargeStringArray]:

@@ -1,7 +1,5 @@
 """From raw texts to their words: cleaned, lower-cased, filtered and stemmed."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,21 +7,16 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import Stemmer
 
 from ner_features.errors import UserError
 from ner_features.topics.alphabet import tokenise, unpacked
+from ner_features.topics.cleaning import clean
 from ner_features.topics.hashing import run_hashes, word_hashes
 from ner_features.topics.rules import TopicRules, installed_languages, installed_topic_rules
 from ner_features.topics.settings import Preparation
 
 Texts: TypeAlias = Sequence[str] | pa.Array
-MARKUP = r"</?[a-zA-Z][a-zA-Z0-9:]*(?:\s[^<>]*)?/?>|<!--|&#?[a-zA-Z0-9]+;"
-LOOSE_ACCENT = "[\u0300-\u036f]"
-# Normalising takes time with the square of the accents piled on one letter.
-PILE_OF_MARKS = re.compile(r"([^\w\s]{100})[^\w\s]+")
-INLINE_TAGS = ("a", "b", "em", "font", "i", "mark", "span", "strong", "u")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +28,7 @@ class PreparedTexts:
     starts: np.ndarray
     spans: np.ndarray  # (words, 2): where each stands in the UTF-8 of its text in `cleaned`
     cleaned: pa.LargeStringArray
-    blank: np.ndarray  # for each text: it had no letter or digit at all
+    blank: np.ndarray  # for each text: it had no letter or digit at all, or too few in the language's script
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -48,15 +41,19 @@ class PreparedTexts:
         return [word.decode("utf-32-le") for word in self.distinct.to_pylist()]
 
     def only(self, kept: np.ndarray) -> "PreparedTexts":
-        return replace(self, ids=self.ids[kept], spans=self.spans[kept], starts=_count_before(kept, self.starts))
+        places = np.flatnonzero(kept)
+        ids, spans = self.ids.take(places), self.spans.take(places, axis=0)
+        return replace(self, ids=ids, spans=spans, starts=np.searchsorted(places, self.starts))
 
 
 def prepare(texts: Texts, settings: Preparation, rules: TopicRules) -> PreparedTexts:
     """Whatever is costly is done once for each distinct word."""
-    cleaned = _clean(as_strings(texts), settings, rules)
+    cleaned = clean(as_strings(texts), settings, rules)
     tokens = tokenise(cleaned, rules, settings.lower_case)
     encoded = tokens.spellings.dictionary_encode()
-    blank = np.diff(_count_before(tokens.is_word, tokens.starts)) == 0
+    blank = np.diff(np.searchsorted(np.flatnonzero(tokens.is_word), tokens.starts)) == 0
+    if rules.letters:
+        blank |= tokens.script_shares < settings.min_script_share
     words = PreparedTexts(encoded.dictionary, encoded.indices.to_numpy(), tokens.starts, tokens.spans, cleaned, blank)
 
     kept = tokens.is_word | settings.keep_punctuation
@@ -84,36 +81,6 @@ def with_language(settings: Preparation, texts: Sequence[str]) -> Preparation:
         return int(is_stop_word(prepare(sample, plain, rules), plain, rules).sum())
 
     return settings.model_copy(update={"language": max(["en", *installed_languages()], key=stop_words_found)})
-
-
-def _count_before(flags: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    return np.searchsorted(np.flatnonzero(flags), positions)
-
-
-def _clean(texts: pa.LargeStringArray, settings: Preparation, rules: TopicRules) -> pa.LargeStringArray:
-    """Few texts hold markup or loose accents, so only those pass through Python."""
-    unusual = pc.match_substring_regex(texts, f"{LOOSE_ACCENT}|{MARKUP}" if settings.strip_html else LOOSE_ACCENT)
-    if unusual.true_count:
-        found = texts.filter(unusual).to_pylist()
-        if settings.strip_html:
-            found = [_without_markup(text) if re.search(MARKUP, text) else text for text in found]
-        composed = [unicodedata.normalize("NFC", PILE_OF_MARKS.sub(r"\1", text)) for text in found]
-        texts = pc.replace_with_mask(texts, unusual, as_strings(composed))
-    for variant, usual in rules.spellings.items():
-        for case in (str.lower, str.capitalize, str.upper):
-            texts = pc.replace_substring(texts, case(variant), case(usual))
-    return texts
-
-
-def _without_markup(text: str) -> str:
-    from lxml import etree
-
-    root = etree.HTML(text.encode(), etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True))
-    if root is None:
-        return ""
-    etree.strip_elements(root, "script", "style", with_tail=False)
-    etree.strip_tags(root, *INLINE_TAGS)
-    return "\n".join(map(str, root.itertext()))
 
 
 def is_stop_word(words: PreparedTexts, settings: Preparation, rules: TopicRules) -> np.ndarray:

@@ -13,6 +13,8 @@ class TopicRules(Settings):
     stemmer: str | None = None  # one of Snowball's
     drop_accents: bool = False
     lower_case: dict[str, str] = Field(default={})  # the letters that Unicode's own mapping gets wrong
+    look_alikes: dict[str, str] = Field(default={})  # small letters of another script, and what each is read as
+    letters: str = ""  # the small letters of its script, if other languages can be told by theirs
     spellings: dict[str, str] = Field(default={})  # variants, and the usual way to write each
     syllables: bool = False  # whether spaces separate syllables, of which a word may have several
     # Two syllables are one word if they stand together in this share of the training texts that have the rarer one.

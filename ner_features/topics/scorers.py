@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from ner_features.topics.linear import Linear
 from ner_features.topics.similarity import Side, distances, dot, squared_euclidean
 
 BLOCK_CELLS = 2_000_000
@@ -19,17 +20,6 @@ def in_blocks(vectors: csr_array, cells_a_row: int, work: Callable[[csr_array], 
     """Apply `work` to so few rows at a time that its dense arrays stay small."""
     step = max(BLOCK_CELLS // max(cells_a_row, 1), 1)
     return np.concatenate([work(vectors[first : first + step]) for first in range(0, vectors.shape[0], step)])
-
-
-@dataclass(frozen=True, eq=False)
-class Linear:
-    """A weight for each term and class."""
-
-    weights: np.ndarray  # (terms, classes)
-    bias: np.ndarray
-
-    def scores(self, vectors: csr_array) -> np.ndarray:
-        return vectors @ self.weights + self.bias
 
 
 @dataclass(frozen=True, eq=False)

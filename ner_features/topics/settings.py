@@ -24,6 +24,8 @@ class Preparation(Settings):
 
     language: str = "auto"
     strip_html: bool = True
+    max_characters: PositiveInt | None = None
+    min_script_share: float = Field(default=0, ge=0, le=1)
     lower_case: bool = True
     keep_punctuation: bool = True
     remove_stop_words: bool = False
@@ -43,6 +45,8 @@ class Features(Settings):
 
     word_ngrams: Lengths | None = (1, 2)
     char_ngrams: Lengths | None = (2, 5)
+    prefixes: tuple[PositiveInt, ...] = Field(default=(), max_length=8)
+    lead_weight: float = Field(default=0, ge=0, le=1000)
     edge_words: int = Field(default=5, ge=0, le=50)
     char_weight: PositiveFloat | None = None
     weighting: Literal["count", "binary", "normalised", "log"] = "log"

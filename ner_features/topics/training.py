@@ -8,10 +8,11 @@ from threadpoolctl import threadpool_limits
 from ner_features.errors import UserError
 from ner_features.topics.blending import fit_blend
 from ner_features.topics.examples import Examples
+from ner_features.topics.linear import Linear
 from ner_features.topics.model import TopicModel
 from ner_features.topics.pipeline import Classify, feature_steps
 from ner_features.topics.preparation import with_language
-from ner_features.topics.scorers import Linear, Scorer
+from ner_features.topics.scorers import Scorer
 from ner_features.topics.settings import Auto, NaiveBayes, NbSvm, Recipe, Single, Svm
 
 # All are linear, so their blend is one linear model, and as quick as any of them.

@@ -1,5 +1,8 @@
 stemmer: greek
 drop_accents: true  # capitals are written without them
+letters: αβγδεζηθικλμνξοπρστυφχψω
+# Latin letters get into Greek words, mostly as capitals. Capitals are not told from small letters, so both are replaced.
+look_alikes: {a: α, b: β, e: ε, z: ζ, h: η, i: ι, k: κ, m: μ, "n": ν, v: ν, o: ο, p: ρ, t: τ, u: υ, "y": υ, x: χ}
 stop_words: >-
   ο, η, το, οι, τα, του, της, των, τον, την, τη, τους, τις, ένας, μία, μια, ένα, ενός, μιας, έναν, σε, στο, στη, στην, στον, στα,
   στους, στις, στου, στης, στων, από, απ, για, με, προς, ως, κατά, μετά, παρά, χωρίς, μέχρι, έως, επί, υπό, περί, μεταξύ, μέσα, μέσω,
