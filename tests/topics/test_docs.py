@@ -6,7 +6,7 @@ import yaml
 from ner_features.topics.experiment import Experiment
 from ner_features.topics.settings import Recipe
 
-PAGE = (Path(__file__).parents[2] / "docs" / "topics.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "topic-recipes.md").read_text(encoding="utf-8")
 DEFAULTS, GRID = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL))
 
 
