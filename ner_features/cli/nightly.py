@@ -17,7 +17,11 @@ master_option = click.option(
 @click.option("-o", "--output", required=True, metavar="DATASET", help="The data set: a folder, s3:// or hdfs://.")
 @click.option("--model", metavar="MODEL", help="A language code or a model folder.  [default: as before, else el]")
 @click.option("--gazetteer", metavar="FILE", help="Your own list of names, or `none`.  [default: as before]")
-@click.option("--topics", metavar="MODEL", help="A topic model, or `none`.  [default: as before]")
+@click.option(
+    "--topics",
+    metavar="MODEL",
+    help="A language code, a topic model's folder, or `none`.  [default: as before, else el with a Greek model]",
+)
 @click.option("--entities", metavar="FILE", help="Names to join or keep apart, or `none`.  [default: as before]")
 @click.option("--config", metavar="FILE", help="Settings, as in conf/tag.yaml.  [default: as before]")
 @any_language_option

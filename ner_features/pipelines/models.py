@@ -122,12 +122,13 @@ def choose(choice: Choice, before: Models | None, tag_page_text: bool) -> Models
     if choice.gazetteer == NONE:
         fields["gazetteer_id"] = None
 
-    if choice.topics == NONE:
+    topic_model = choice.topics if choice.topics or before else default_topics(fields["language"])
+    if topic_model == NONE:
         fields["topics_id"] = None
-    elif choice.topics:
+    elif topic_model:
         from ner_features.topics import TopicModel
 
-        topics = TopicModel.load(choice.topics)
+        topics = TopicModel.load(topic_model)
         fields["topics_id"] = topics.model_id
         loaded[f"topics-{topics.model_id}"] = topics.pack()
 
@@ -135,6 +136,13 @@ def choose(choice: Choice, before: Models | None, tag_page_text: bool) -> Models
         fields["any_language"] = choice.any_language
     fields["tag_page_text"] = tag_page_text
     return Models(Setup(**fields), loaded, before.files_of if before else loaded.__getitem__)
+
+
+def default_topics(language: str) -> str:
+    """The topic model of a new data set: the bundled one of its tagger's language, if there is one."""
+    from ner_features.topics.model import bundled_models
+
+    return str(bundled_models().get(language, NONE))
 
 
 def is_mixed(choice: Choice, chosen: Models, before: Models | None, manifest: Manifest | None, place: str) -> bool:

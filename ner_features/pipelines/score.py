@@ -104,14 +104,15 @@ def _token_files(folder: Folder, manifest: FeatureManifest) -> tuple[list[str], 
 
 
 def _models(folder: Folder, setup: Setup, writer: Writer, is_new: bool) -> Models:
-    """Those of the feature table, and the data set's topic model if it has one."""
-    if writer.manifest is not None and not is_new:
-        setup = setup.model_copy(update={"topics_id": writer.manifest.setup.topics_id})
-        if setup != writer.manifest.setup:
-            raise OtherSetup(
-                f"{writer.folder.location}: its articles were tagged with another model, gazetteer or --any-language "
-                "than this feature table. Give a new data set, or first bring this one in line with `tag --retag`."
-            )
+    """Those of the feature table. A data set that exists keeps its own topic model, or goes on without one."""
+    if writer.manifest is None:
+        return Models(setup, {}, partial(stored_model, folder))
+    setup = setup.model_copy(update={"topics_id": writer.manifest.setup.topics_id})
+    if not is_new and setup != writer.manifest.setup:
+        raise OtherSetup(
+            f"{writer.folder.location}: its articles were tagged with another model, gazetteer or --any-language "
+            "than this feature table. Give a new data set, or first bring this one in line with `tag --retag`."
+        )
     return Models(setup, {}, lambda name: stored_model(writer.folder if name.startswith("topics") else folder, name))
 
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from ner_features.dataset.folder import Folder
-from ner_features.pipelines import annotating
+from ner_features.pipelines import annotating, models
 from tests.pipelines import fakes
 from tests.pipelines.archive import Archive
 
@@ -13,6 +13,7 @@ def fake_tagger(monkeypatch):
     monkeypatch.setitem(sys.modules, "ner_features.tagger", fakes)
     monkeypatch.setattr(fakes.Tagger, "articles_tagged", 0)
     monkeypatch.setattr(annotating, "_unpacked", {})
+    monkeypatch.setattr(models, "default_topics", lambda language: models.NONE)
     monkeypatch.setattr(Folder, "sync", lambda self, name: None)  # no test cuts the power
     return fakes.Tagger
 
