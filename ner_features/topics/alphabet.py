@@ -7,8 +7,9 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from ner_features.compiled import inlined, kernel
+from ner_features.compiled import kernel
 from ner_features.text.folding import fold
+from ner_features.text.utf8 import code_point_at
 from ner_features.topics.rules import TopicRules
 
 # The kinds of character. `_cut` relies on the order: from DIGIT on they make words.
@@ -90,21 +91,6 @@ def _kind(character: str) -> int:
     return {"L": LETTER, "M": LETTER, "N": DIGIT}.get(category[0], SIGN)
 
 
-@inlined
-def _decode(content: np.ndarray, at: int) -> tuple[int, int]:
-    """The code point at this place in UTF-8, and its bytes. The first says how many follow, each with six more bits."""
-    first = np.int64(content[np.uint64(at)])
-    if first < 0x80:
-        return first, 1
-    point = first << 6 | content[np.uint64(at + 1)] & 0x3F
-    if first < 0xE0:
-        return point & 0x7FF, 2
-    point = point << 6 | content[np.uint64(at + 2)] & 0x3F
-    if first < 0xF0:
-        return point & 0xFFFF, 3
-    return (point << 6 | content[np.uint64(at + 3)] & 0x3F) & 0x1FFFFF, 4
-
-
 @kernel
 def _cut(content: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, plain: np.ndarray) -> tuple[np.ndarray, ...]:
     """One pass over valid UTF-8. Token `t` is `letters[ends[t]:ends[t + 1]]`.
@@ -121,7 +107,7 @@ def _cut(content: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, plain: np.
         first = at = offsets[text]
         in_word, own_letters, all_letters = False, 0, 0
         while at < offsets[text + 1]:
-            point, width = _decode(content, at)
+            point, following = code_point_at(content, at)
             kind = kinds[np.uint64(point)] if point < TABLE_SIZE else SIGN
             own_letters += kind == OWN_LETTER
             all_letters += kind >= LETTER
@@ -136,7 +122,7 @@ def _cut(content: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, plain: np.
                     count += 1
                 letters[np.uint64(written)] = plain[np.uint64(point)] if point < TABLE_SIZE else point
                 written += 1
-                ends[np.uint64(count)], spans[np.uint64(count - 1), 1] = written, at + width - first
-            at += width
+                ends[np.uint64(count)], spans[np.uint64(count - 1), 1] = written, following - first
+            at = following
         starts[text + 1], shares[text] = count, own_letters / max(all_letters, 1)
     return letters[:written], ends[: count + 1], starts, spans[:count], is_word[:count], shares, unknown

@@ -24,7 +24,7 @@ from ner_features.topics.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from ner_features.topics.scorers import Scorer
 
-BATCH_BYTES = 4_000_000
+BATCH_BYTES = 1_000_000  # the arrays of a larger batch cost page faults
 TITLE_BREAK = "\n\n"
 
 
