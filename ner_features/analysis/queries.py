@@ -9,7 +9,6 @@ from ner_features.entity_types import AMOUNTS, DATES, GROUPS
 PERIODS = ("day", "week", "month", "year")
 OF_ARTICLES = ("topic", "section")  # columns that only the articles table has
 RANKING = "articles DESC, mentions DESC, entity_key, type, entity"
-KEPT_ARTICLES = f"(SELECT {ARTICLE}, 1 AS articles FROM kept_articles)"
 SPELLINGS = {"organizations": "organisations"}
 
 
@@ -54,7 +53,8 @@ def joins_of(selection: Selection, entities: list[Row]) -> dict[str, str]:
 def articles_naming(selection: Selection, entity: Row) -> str:
     """SQL for the kept articles that name a row from `find`, each with the name's `mentions` in it."""
     own_keys = f"(FROM near_keys WHERE {_has_key_of(selection, entity)})"
-    return f"(FROM ({per_article(KEPT_ARTICLES, own_keys)}) WHERE entity = getvariable('entity'))"
+    rows = per_article("kept_revisions", own_keys, "(FROM near_links WHERE entity_id = getvariable('entity'))")
+    return f"(SELECT article, published, source, mentions, articles FROM ({rows}) WHERE entity = getvariable('entity'))"
 
 
 def summed(days: str, part: str = "true", names_only: bool = False) -> str:
@@ -83,7 +83,7 @@ def top(
         counts = selection.only_listed(f"(FROM ({per_article('shared')}) WHERE entity <> getvariable('entity'))")
         totals = "shared"
     elif by in OF_ARTICLES:
-        counts, totals = selection.only_listed(f"({per_article(KEPT_ARTICLES)})"), KEPT_ARTICLES
+        counts, totals = selection.only_listed(f"({per_article('kept_revisions')})"), "kept_revisions"
     if by in OF_ARTICLES:
         counts, totals = _beside(counts, by), _beside(totals, by)
     names_only = not any(typed.upper() in DATES + AMOUNTS for typed in types)
@@ -102,13 +102,26 @@ def top(
     )
 
 
+def leaders(selection: Selection, types: Sequence[str], most: int) -> list[Row]:
+    """The first rows of `top` for each of these types of name."""
+    return selection.rows(
+        f"""
+        FROM {summed("kept_days", names_only=True)} WHERE list_contains($types, type)
+        QUALIFY $most >= row_number() OVER (PARTITION BY type ORDER BY {RANKING}) ORDER BY {RANKING}
+        """,
+        types=list(types),
+        most=most,
+    )
+
+
 def spread(selection: Selection, entity: Row, by: str) -> list[Row]:
     """An entity's articles in each period, source, topic or section that has any articles, and its share of them."""
     if by in OF_ARTICLES:
-        own, totals = _beside(articles_naming(selection, entity), by), _beside(KEPT_ARTICLES, by)
+        own, totals = _beside(articles_naming(selection, entity), by), _beside("kept_revisions", by)
     else:
         selection.connection.execute("SET VARIABLE entity = ?", [entity["entity"]])
-        own, totals = "(FROM kept_days WHERE entity = getvariable('entity'))", "kept_totals"
+        column = "entity_id" if entity.get("entity_id") else "entity"  # a stored column is quicker to search
+        own, totals = f"(FROM kept_days WHERE {column} = getvariable('entity'))", "kept_totals"
     return selection.rows(
         f"""
         WITH own AS (SELECT {_part(by)} AS part, sum(articles) AS hits, sum(mentions) AS uses FROM {own} GROUP BY part),
@@ -123,10 +136,12 @@ def spread(selection: Selection, entity: Row, by: str) -> list[Row]:
 
 def _has_key_of(selection: Selection, entity: Row) -> str:
     """An SQL condition, which spares DuckDB the join for all the other keys. It also sets the variable `entity`."""
-    links = selection.rows("SELECT DISTINCT entity_key FROM near_links WHERE entity_id = $id", id=entity["entity"])
-    selection.connection.execute("SET VARIABLE keys = ?", [[row["entity_key"] for row in [entity, *links]]])
+    selection.connection.execute(
+        "CREATE OR REPLACE TABLE own_keys AS SELECT entity_key FROM near_links WHERE entity_id = ? UNION SELECT ?",
+        [entity["entity"], entity["entity_key"]],
+    )
     selection.connection.execute("SET VARIABLE entity = ?", [entity["entity"]])
-    return "list_contains(getvariable('keys'), entity_key)"
+    return "entity_key IN (FROM own_keys)"
 
 
 def _part(by: str | None) -> str:

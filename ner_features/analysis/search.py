@@ -54,7 +54,7 @@ def find(
 ) -> list[Row]:
     """The entities that fit, best first: whole names and surnames, then parts of names, then beginnings of words."""
     connection = selection.connection
-    connection.execute("CREATE OR REPLACE TABLE fits (entity VARCHAR, rank INTEGER, weight DOUBLE)")
+    connection.execute("CREATE OR REPLACE TABLE fits (entity VARCHAR, rank INTEGER, weight DOUBLE, is_name BOOLEAN)")
     load_aliases(selection)
     has_id = _fit_by_id(selection, typed)
     if is_key:
@@ -62,12 +62,15 @@ def find(
     elif not has_id or is_name(typed):
         _fit_by_spelling(selection, typed)
         _fit_by_sound(selection, typed)
+    # If only names fit, the keys of the dates and amounts need not be read again.
+    column = "entity" if selection.rows("FROM fits WHERE NOT is_name LIMIT 1") else "entity_id"
+    days = "all_days" if unlisted_too else "kept_days"
     return selection.rows(
         f"""
-        WITH best AS MATERIALIZED (SELECT entity, min((rank, -weight)) AS fit FROM fits GROUP BY entity),
-             days AS MATERIALIZED (FROM {"all_days" if unlisted_too else "kept_days"} SEMI JOIN best USING (entity))
+        WITH best AS (SELECT entity, min((rank, -weight)) AS fit FROM fits GROUP BY entity),
+             days AS (FROM {days} WHERE {column} IN (SELECT entity FROM fits))
         SELECT name, type, articles, mentions, first, last, entity_key, entity_id, entity
-        FROM {summed("days")} JOIN best USING (entity) WHERE {of_types(selection, types)}
+        FROM {summed("days", names_only=column == "entity_id")} JOIN best USING (entity) WHERE {of_types(selection, types)}
         ORDER BY fit[1], {IS_NAME} DESC, fit[2] * articles, {RANKING} LIMIT $most
         """,
         most=most,
@@ -80,7 +83,7 @@ def _fit_by_id(selection: Selection, typed: str) -> bool:
     ids = [row["id"] for row in entries]
     if ids:
         selection.connection.execute(
-            f"INSERT INTO fits SELECT entity_id, {BY_ID}, 1 FROM ({entities_of('list_contains($ids, id)')})",
+            f"INSERT INTO fits SELECT entity_id, {BY_ID}, 1, true FROM ({entities_of('list_contains($ids, id)')})",
             {"ids": [typed.strip()] if typed.strip() in ids else ids},
         )
     return bool(ids)
@@ -121,7 +124,7 @@ def _fit_by_sound(selection: Selection, typed: str) -> None:
         if (match := latin.match(row["name"], row["is_person"]))
     ]
     if fits:
-        selection.connection.execute("INSERT INTO fits SELECT unnest(?, recursive := true)", [fits])
+        selection.connection.execute("INSERT INTO fits SELECT unnest(?, recursive := true), true", [fits])
 
 
 def _fit(selection: Selection, rank: str, fitting: str, names_only: bool = False, **parameters: str) -> None:
@@ -129,8 +132,8 @@ def _fit(selection: Selection, rank: str, fitting: str, names_only: bool = False
     keys = "SELECT entity_id, entity_key, type, name FROM entity_links"
     if not names_only:
         keys += " UNION ALL SELECT entity_id, entity_key, type, name FROM all_days WHERE entity_id IS NULL"
-    query = f"INSERT INTO fits SELECT {ENTITY}, {rank}, 1 FROM (SELECT DISTINCT * FROM ({keys}) WHERE {fitting})"
-    selection.connection.execute(query, parameters)
+    found = f"SELECT DISTINCT * FROM ({keys}) WHERE {fitting}"
+    selection.connection.execute(f"INSERT INTO fits SELECT {ENTITY}, {rank}, 1, {IS_NAME} FROM ({found})", parameters)
 
 
 def _fits(pattern: str) -> str:

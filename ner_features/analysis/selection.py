@@ -32,6 +32,7 @@ class Selection:
 
     In kept_mentions and kept_days, `entity` is the `entity_id`, or for a date or an amount its type and key.
     With `listed` they have only the gazetteer's entities, and all_mentions and all_days have the others too.
+    kept_revisions has each kept article as the number that `per_article` knows it by.
     The views near_articles, near_mentions, near_keys and near_links are of the files that may hold something kept.
     """
 
@@ -60,7 +61,7 @@ class Selection:
                 _less(days, per_article("copies")),
             )
         if others != "true":
-            days = per_article(f"(SELECT {ARTICLE} FROM ({articles}))")
+            days = per_article("kept_revisions")
         if others != "true" or filters.once:
             mentions = f"FROM ({mentions}) SEMI JOIN ({articles}) USING (article_id)"
             totals = f"SELECT published, source, 1 AS articles FROM ({articles})"
@@ -68,6 +69,7 @@ class Selection:
             load_listed(dataset, connection)
         connection.execute(f"""
             CREATE VIEW kept_articles AS FROM ({articles}) LEFT JOIN stories USING (article_id);
+            CREATE VIEW kept_revisions AS SELECT {ARTICLE}, 1 AS articles FROM ({articles});
             CREATE VIEW kept_totals AS {totals};
             CREATE VIEW all_mentions AS {mentions};
             CREATE VIEW all_days AS {days};
@@ -132,15 +134,18 @@ class Selection:
         return " AND ".join(filter(None, conditions)) or "true"
 
 
-def per_article(articles: str, keys: str = "near_keys") -> str:
+def per_article(articles: str, keys: str = "near_keys", links: str = "near_links") -> str:
     """SQL for rows like those of kept_days, one for each entity in each `article` that `articles` has."""
-    own_keys = f"FROM {keys} WHERE mentions > 0 AND revision IN (SELECT article FROM {articles})"
+    own_keys = f"(FROM {keys} WHERE mentions > 0 AND revision IN (SELECT article FROM {articles}))"
+    # What is not grouped by is not even read, unless a query asks for it.
+    carried = ", ".join(
+        f"any_value({name}) AS {name}" for name in ("published", "source", "entity_key", "type", "name")
+    )
     return f"""
         SELECT *, {ENTITY} FROM (
-            SELECT revision AS article, published, source, entity_id, sum(mentions)::BIGINT AS mentions, 1 AS articles,
-                   if(entity_id IS NULL, entity_key, NULL) AS entity_key, if(entity_id IS NULL, type, NULL) AS type,
-                   if(entity_id IS NULL, name, NULL) AS name
-            FROM ({with_entity_id(f"({own_keys})", "near_links")}) GROUP BY ALL
+            SELECT revision AS article, entity_id, sum(mentions)::BIGINT AS mentions, 1 AS articles, {carried}
+            FROM ({with_entity_id(own_keys, links)}) keys
+            GROUP BY revision, entity_id, if(entity_id IS NULL, keys.type || ' ' || keys.entity_key, NULL)
         )
     """
 

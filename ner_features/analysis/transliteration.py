@@ -39,10 +39,12 @@ class LatinName:
         latin = [word for word in self.words if word.isascii() and not word.isdigit()]
         if not latin or not self.readings:
             return None
-        longest = max(latin, key=lambda word: len(_skeleton(word)))
+        particles = self.speller.particles  # which are stored joined to the surname after them
+        longest = max(latin, key=lambda word: (word not in particles, len(_skeleton(word))))
         skeletons = {_skeleton(sound) for sound in self.sounds[longest]} - {""}
         options = sorted(self._stored_as(skeleton) for skeleton in skeletons)
-        return f"(?:^| )(?:{'|'.join(options)})" if options else None
+        before = sorted({_skeleton(self.speller.spoken(particle)) for particle in particles})
+        return f"(?:^| )(?:{'|'.join(before)})*(?:{'|'.join(options)})" if options else None
 
     def match(self, name: str, is_person: bool) -> Match | None:
         """The best way in which the typed words are among those of the name, in their order."""

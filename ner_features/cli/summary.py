@@ -8,20 +8,19 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import click
-import pyarrow as pa
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from ner_features.archive.counting import leaders
-from ner_features.dataset import TABLES
+from ner_features.dataset import TABLES, Dataset
 from ner_features.dataset.manifest import FORMAT_VERSION
+from ner_features.errors import UserError
 
 if TYPE_CHECKING:
     from ner_features.pipelines.run import Run
     from ner_features.spark import runner
 
 LINE_SECONDS = 10
-MOST_LAYOUTS = 20
+MOST_LAYOUTS, LEADERS = 20, 5
 HEADINGS = {"PERSON": "People", "ORG": "Organisations", "GPE": "Countries, cities", "LOC": "Other places"}
 LOST = "each is taken again when its input is read"
 UNFINISHED = "A run has not finished publishing, so some rows may be absent. If none is running, run `tag` again."
@@ -94,16 +93,8 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
         ),
     }
     _rows(reading | tagging if counts["files_read"] or counts["records_read"] else tagging)
-    if run.outcome.leaders and (top := leaders(pa.concat_tables(run.outcome.leaders.values()), "articles", 5)):
-        click.echo("\nIn most of these articles:")
-        _rows(
-            {
-                heading: ", ".join(
-                    f"{row['name']} {row['articles']:,}" for row in top.to_pylist() if row["type"] == kind
-                )
-                for kind, heading in HEADINGS.items()
-            }
-        )
+    if unit == "mention" and (counts["added"] or counts["retagged"]):
+        _print_leaders(run)
     _layouts("Columns met for the first time", run.new_layouts)
     _problems("Rejected", run.examples["rejects"], counts["rejected"], "rejects")
     _problems("Set aside", run.examples["set_aside"], counts["set_aside"], "skipped")
@@ -111,6 +102,30 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
     click.echo(f"\nTables are in {run.location}: {', '.join(tables)}.")
     if alarm and run.needs_attention:
         _print_alarm(run)
+
+
+def _print_leaders(run: "Run") -> None:
+    """What `top --new` gives for this run, or plain `top` if the run tagged every article."""
+    from ner_features.analysis.queries import leaders
+    from ner_features.analysis.selection import Filters, ask
+
+    counts = run.outcome.counts
+    try:
+        stored = sum(part.articles for part in Dataset.open(run.location).manifest.parts)
+        is_all = counts["retagged"] > 0 or counts["added"] == stored
+        filters = Filters(new=None if is_all else run.run_id)
+        top = ask(run.location, filters, lambda selection: leaders(selection, list(HEADINGS), LEADERS))
+    except UserError as error:  # the run has published, and the next may be at work already
+        click.echo(f"\nThe leading names could not be counted: {error}")
+        return
+    if top:
+        click.echo(f"\nIn most of {'these' if is_all else 'the new'} articles:")
+        _rows(
+            {
+                heading: ", ".join(f"{row['name']} {row['articles']:,}" for row in top if row["type"] == kind)
+                for kind, heading in HEADINGS.items()
+            }
+        )
 
 
 def _print_alarm(run: "Run") -> None:
@@ -146,11 +161,12 @@ def print_status(facts: dict[str, Any]) -> None:
     )
     if facts["runs"]:
         columns = ["records_read", "taken", "unchanged", "rejected", "mentions"]
-        click.echo(f"\n{'Run started (UTC)':<21}{'seconds':>9}" + "".join(f"{name:>14}" for name in columns))
+        headings = "".join(f"{name:>14}" for name in columns)
+        click.echo(f"\n{'Run started (UTC)':<21}{'seconds':>9}{headings}  run_id")
         for run in facts["runs"]:
             seconds = (run["finished"] - run["started"]).total_seconds()
             cells = "".join(f"{run[name]:>14,}" for name in columns)
-            click.echo(f"  {run['started']:%Y-%m-%d %H:%M:%S}{seconds:>9.1f}{cells}")
+            click.echo(f"  {run['started']:%Y-%m-%d %H:%M:%S}{seconds:>9.1f}{cells}  {run['run_id']}")
     if facts["changes"]:
         click.echo("\nLatest changes:")
         _lines(f"{row['article_id']}: {row['change']} by {row['new_file']} ({row['rule']})" for row in facts["changes"])

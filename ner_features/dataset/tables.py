@@ -248,6 +248,8 @@ _FILTERED = {"published", "month"}
 
 def parquet_writer(sink: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:
     repeating = _REPEATING | ({"article_id", "revision", "text_hash"} if schema == MENTIONS else set())
+    if schema in (ENTITY_DAYS, ARTICLE_KEYS):  # smaller, and quicker for the analysts' commands to search
+        repeating |= {"entity_id", "entity_key"}
     if "token" in schema.names:  # words and their features all repeat
         repeating = set(schema.names)
     return pq.ParquetWriter(

@@ -8,6 +8,7 @@ readings:
   - ['gh', g]
   - ['(?<=..[io])n$', '']  # Heraklion
   - ['(?<=...)[eu]s$', os]  # Rhodes, Epirus
+  - ['aeus$', eas]  # Piraeus
   # Greeklish
   - ['x', ch]  # Xania
   - ['(?<![ctp])h', i]  # Mhtsotakhs
@@ -23,6 +24,7 @@ readings:
   - ['j|(?<=[aeiou])s(?=[aeiou])', z]  # Jean, Theresa
   - ['g(?=[ei])', j]  # George
   - ['w', v]  # Wagner
+  - ['es$', s]  # Gates
   - ['^von$', fon]
   - ['^u', giu]  # United
   - ['(?<=[ae])y', i]  # Leyen, May
