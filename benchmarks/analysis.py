@@ -11,28 +11,45 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from large_corpus import daily_lines, write
 
 SENTENCE = "Ο Νίκος Παπαδάκης ταξίδεψε χθες από την Αθήνα στη Γαλλία."
+GAZETTEER = "name,type\nΚυριάκος Μητσοτάκης,PERSON\nΑλέξης Τσίπρας,PERSON\nΔΕΗ,ORG\nΠΑΟΚ,ORG\nΚρήτη,GPE\n"
+LAST_NIGHT = 500  # articles
 QUESTIONS = [
     "top {}",
     "top {} --during 2020-04 --type people",
+    "top {} --new --listed",
+    "top {} --listed",
     "top {} --with Τσιόδρας",
     "top {} --once",
+    "top {} --by topic",
     "find {} Μητσοτάκη --csv",
+    "find {} Mitsotakis --csv",
     "find {} Μητσοτάκη",
     "find {} ΗΠΑ --by month",
 ]
 
 
 def build(corpus: Path, small: Path, large: Path, articles_wanted: int) -> None:
+    lines = corpus.read_bytes().splitlines(keepends=True)
+    tag_in_two_nights(iter(lines), len(lines), small)
+    tag_in_two_nights(daily_lines(corpus), articles_wanted, large)
+
+
+def tag_in_two_nights(lines: Iterator[bytes], articles: int, dataset: Path) -> None:
     from ner_features.pipelines.in_process import InProcess
+    from ner_features.pipelines.models import Choice
     from ner_features.pipelines.tag import tag
 
-    tag([corpus], small, InProcess())
-    tag([write(large.with_suffix(".jsonl"), daily_lines(corpus), articles_wanted)], large, InProcess())
+    dataset.parent.mkdir(parents=True, exist_ok=True)
+    (names := dataset.with_suffix(".csv")).write_text(GAZETTEER, encoding="utf-8")
+    for night, size in enumerate([articles - LAST_NIGHT, LAST_NIGHT]):
+        inbox = write(dataset.with_suffix(f".{night}.jsonl"), lines, size)
+        tag([inbox], dataset, InProcess(), Choice(gazetteer=str(names)))
 
 
 def measure(*arguments: str) -> tuple[float, float, float]:

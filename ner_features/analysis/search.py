@@ -63,14 +63,15 @@ def find(
         _fit_by_spelling(selection, typed)
         _fit_by_sound(selection, typed)
     # If only names fit, the keys of the dates and amounts need not be read again.
-    column = "entity" if selection.rows("FROM fits WHERE NOT is_name LIMIT 1") else "entity_id"
+    names_only = not selection.rows("FROM fits WHERE NOT is_name LIMIT 1")
+    column = "entity_id" if names_only else "entity"
     days = "all_days" if unlisted_too else "kept_days"
     return selection.rows(
         f"""
         WITH best AS (SELECT entity, min((rank, -weight)) AS fit FROM fits GROUP BY entity),
              days AS (FROM {days} WHERE {column} IN (SELECT entity FROM fits))
         SELECT name, type, articles, mentions, first, last, entity_key, entity_id, entity
-        FROM {summed("days", names_only=column == "entity_id")} JOIN best USING (entity) WHERE {of_types(selection, types)}
+        FROM {summed("days", names_only=names_only)} JOIN best USING (entity) WHERE {of_types(selection, types)}
         ORDER BY fit[1], {IS_NAME} DESC, fit[2] * articles, {RANKING} LIMIT $most
         """,
         most=most,

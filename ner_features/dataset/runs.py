@@ -7,17 +7,16 @@ from ner_features.dataset.folder import Folder
 from ner_features.dataset.tables import STATE
 
 ENDED = f"{STATE}/ended"
-MARKS_KEPT = 2  # the latest run's, and that of the one before it
 
 
 def mark_ended(folder: Folder) -> None:
     """Call it while the data set is locked."""
     latest, marks = max(folder.read_all("runs", ["run_id"])["run_id"].to_pylist(), default=None), _marks(folder)
     if latest and latest not in marks:
+        for name in marks[:-1]:  # readers need only the one before the latest
+            folder.delete(f"{ENDED}/{name}")
         folder.make(ENDED)
         folder.write_bytes(f"{ENDED}/{latest}", b"")
-        for name in [*marks, latest][:-MARKS_KEPT]:
-            folder.delete(f"{ENDED}/{name}")
 
 
 def first_attempt(folder: Folder, run_ids: list[str]) -> str:

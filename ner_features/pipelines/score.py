@@ -168,7 +168,8 @@ def _carry_over(folder: Folder, commit: Commit, is_new: bool) -> Staged:
             first += file["counts"]
     intake.hold(folder.read_all(EMBARGO_FOLDER))
     if is_new:
-        for table in (LEDGER_FOLDER, HISTORY_FOLDER, "changes"):
+        commit.write(HISTORY_FOLDER, [arriving_in(commit.staging.run_id, folder.read_all(HISTORY_FOLDER))])
+        for table in (LEDGER_FOLDER, "changes"):
             commit.write(table, [folder.read_all(table)])
     else:
         intake.announce(_withdrawals(folder))

@@ -81,3 +81,25 @@ def test_sentences_are_whole_or_show_where_they_were_cut(tmp_path):
     assert REACH < len(cut.text) < 2 * REACH + 10
     assert set(cut.text[1:-1].split()) == {"και", "πάλι", "ξανά", "στην", "Αθήνα"}
     assert [text for text, mark in cut.pieces() if mark] == ["Αθήνα"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("Σταθογιάννης Νίκος", "Νίκος Σταθογιάννης"),
+        ("ΒΑΡΔΑΛΑΚΗ, Ε.", "Ελένη Βαρδαλάκη"),
+        ("Stathogiannis", "Νίκος Σταθογιάννης"),
+        ("Stathoyannis N.", "Νίκος Σταθογιάννης"),
+        ("PAOK", "ΠΑΟΚ"),
+        ("Thessaloniki", "Θεσσαλονίκη"),
+        ("Komision", "Ευρωπαϊκή Επιτροπή"),
+        ("Zanzibar", None),
+    ],
+)
+def test_a_surname_first_or_latin_letters(tmp_path_factory, typed, name):
+    assert next((row["name"] for row in find(datasets.examples(tmp_path_factory), typed)), None) == name
+
+
+def test_a_date_is_found_beside_the_names(tmp_path):
+    dataset = datasets.tagged(tmp_path, [{"text": "Το 2015 πήγε στην Αθήνα."}, {"text": "Γύρισε το 2015."}])
+    assert [(row["type"], row["articles"]) for row in find(dataset, "2015")] == [("DATE", 2)]

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import ner_features
+from ner_features.analysis.news import news_of
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.status import status_of
 from ner_features.errors import Damaged, UserError
@@ -39,7 +40,7 @@ def assert_nothing_is_lost(archive):
         return {
             name: str(value)
             for name, value in row.items()
-            if name not in ("model_id", "word_count", "topic_confidence", "untagged")
+            if name not in ("model_id", "word_count", "topic_confidence", "untagged", "first_run_id")
         }
 
     expected = lines(RELEASE / "expected/articles.jsonl")
@@ -135,3 +136,10 @@ def test_damage_is_noticed_and_repaired_in_the_old_format_too(archive):
         archive.run()
     archive.run(repair=True)
     assert_nothing_is_lost(archive)
+
+
+def test_its_articles_are_never_new_even_when_they_are_corrected(archive):
+    archive.deliver("5.jsonl", MARCH[5] | {"title": "Διόρθωση"}, {"id": "later", "text": "Πήγε στην Αθήνα."})
+    assert archive.run()["corrected"] == 1
+    first_runs = {row["article_id"]: row["first_run_id"] for row in archive.rows("articles") if row["first_run_id"]}
+    assert first_runs == {"later": news_of(archive.output).since}

@@ -47,6 +47,8 @@ def test_score_gives_the_tables_of_tag_and_tag_can_go_on_with_them(folder, runne
     score(folder / "features", folder / "scored", runner)
     check(folder / "scored")
     assert content(folder / "scored") == content(folder / "out")
+    first_runs = {row["first_run_id"] for row in rows(folder / "scored", "articles")}
+    assert first_runs == {row["run_id"] for row in rows(folder / "scored", "runs")}
     assert "g1" in {row["gazetteer_id"] for row in rows(folder / "scored", "mentions")}
     assert Archive(folder, folder / "scored").run()["files_read"] == 0
 
