@@ -53,7 +53,8 @@ def filter_options(command: Command) -> Command:
         if new is not None:
             new, note = news_of(options["dataset"], new)
             click.echo(note, err=True)
-        chosen = map(options.pop, ("source", "topic", "section", "once", "listed"))
-        command(filters=Filters(first, last, *chosen, new), **options)
+        lists = {f"{name}s": options.pop(name) for name in ("source", "topic", "section")}
+        filters = Filters(first, last, once=options.pop("once"), listed=options.pop("listed"), new=new, **lists)
+        command(filters=filters, **options)
 
     return filtered
