@@ -6,7 +6,7 @@ The skeletons that the data set stores give the candidates, and their names are 
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice, product
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from ner_features.analysis.patterns import BEGUN, WHOLE, WORDS, word_orders, words_of
@@ -18,6 +18,7 @@ SHORTEST_BEGINNING = 4
 SHORTEST_PART = 3  # of a longer name: KKE is not the word και
 FEWEST_CONSONANTS = 3  # of a lone word that may have other vowels, as Trump has in Τραμπ
 VOWELS = re.compile("[aeiou]+")
+MOST_CONSONANTS = 12  # that candidates are looked up by
 ENDINGS = "sn"  # consonants that a key's root may have lost
 SAME, ALIKE, BEGINS, OTHER = range(4)
 
@@ -32,6 +33,7 @@ class LatinName:
         self.speller, self.readings = Speller(language), language_data(language, "latin").get("readings", [])
         self.words = tuple(words_of(typed))
         self.sounds = {word: {*map(self._sound, islice(self._spellings(word), MOST_READINGS))} for word in self.words}
+        self.shapes = {word: {*map(_shape, sounds)} for word, sounds in self.sounds.items()}
         self.fit = cache(self._fit)  # names share their words
 
     def skeleton_pattern(self) -> str | None:
@@ -75,7 +77,7 @@ class LatinName:
         if sound in readings:
             return SAME
         is_telling = len(self.words) > 1 or len(_skeleton(sound)) >= FEWEST_CONSONANTS
-        if is_telling and _shape(sound) in map(_shape, readings):
+        if is_telling and _shape(sound) in self.shapes[typed]:
             return ALIKE
         may_begin = len(self._sound(typed)) >= SHORTEST_BEGINNING or len(self.words) > 1
         return BEGINS if may_begin and sound.startswith(self._sound(typed)) else OTHER
@@ -83,11 +85,12 @@ class LatinName:
     def _spellings(self, word: str) -> Iterator[str]:
         """The word with any of the other readings of its letters, the fewest changes first."""
         fitting = [(letters, other) for letters, other in self.readings if re.search(letters, word)]
-        for chosen in sorted(product((False, True), repeat=len(fitting)), key=sum):
-            spelling = word
-            for (letters, other), is_chosen in zip(fitting, chosen, strict=True):
-                spelling = re.sub(letters, other, spelling) if is_chosen else spelling
-            yield spelling
+        for changes in range(len(fitting) + 1):
+            for chosen in combinations(fitting, changes):
+                spelling = word
+                for letters, other in chosen:
+                    spelling = re.sub(letters, other, spelling)
+                yield spelling
 
     def _sound(self, word: str) -> str:
         """Linking spares short words, lest it join ΔΕΗ to ΔΕΙ. A search may list both."""
@@ -102,7 +105,7 @@ class LatinName:
         spellings = [*self.speller.sounds, *((chr(code), plain) for code, plain in self.speller.letters.items())]
         consonants = [
             "(?:{})+".format("|".join(sorted({one, *(_skeleton(old) for old, plain in spellings if plain == one)})))
-            for one in skeleton[0] + skeleton[1:].rstrip(ENDINGS)
+            for one in skeleton[0] + skeleton[1:MOST_CONSONANTS].rstrip(ENDINGS)
         ]
         return "".join(consonants) + ("" if len(consonants) >= FEWEST_CONSONANTS else f"[{ENDINGS}]*(?: |$)")
 
