@@ -62,14 +62,16 @@ def find(
     elif not has_id or is_name(typed):
         _fit_by_spelling(selection, typed)
         _fit_by_sound(selection, typed)
+    days = "all_days" if unlisted_too else "kept_days"
+    own_days = f"FROM {days} WHERE entity_id IN (SELECT entity FROM fits)"
     # If only names fit, the keys of the dates and amounts need not be read again.
     names_only = not selection.rows("FROM fits WHERE NOT is_name LIMIT 1")
-    column = "entity_id" if names_only else "entity"
-    days = "all_days" if unlisted_too else "kept_days"
+    if not names_only:
+        own_days += f" UNION ALL FROM {days} WHERE NOT {IS_NAME} AND entity IN (SELECT entity FROM fits)"
     return selection.rows(
         f"""
         WITH best AS (SELECT entity, min((rank, -weight)) AS fit FROM fits GROUP BY entity),
-             days AS (FROM {days} WHERE {column} IN (SELECT entity FROM fits))
+             days AS ({own_days})
         SELECT name, type, articles, mentions, first, last, entity_key, entity_id, entity
         FROM {summed("days", names_only=names_only)} JOIN best USING (entity) WHERE {of_types(selection, types)}
         ORDER BY fit[1], {IS_NAME} DESC, fit[2] * articles, {RANKING} LIMIT $most
