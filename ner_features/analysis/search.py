@@ -67,7 +67,8 @@ def find(
     # If only names fit, the keys of the dates and amounts need not be read again.
     names_only = not selection.rows("FROM fits WHERE NOT is_name LIMIT 1")
     if not names_only:
-        own_days += f" UNION ALL FROM {days} WHERE NOT {IS_NAME} AND entity IN (SELECT entity FROM fits)"
+        keys = "SELECT entity[instr(entity, ' ') + 1:] FROM fits WHERE NOT is_name"  # each is a type and a key
+        own_days += f" UNION ALL FROM {days} WHERE entity_id IS NULL AND entity_key IN ({keys})"
     return selection.rows(
         f"""
         WITH best AS (SELECT entity, min((rank, -weight)) AS fit FROM fits GROUP BY entity),
