@@ -32,6 +32,25 @@ function drawChart(element, figure) {
   return Plotly.react(element, figure.data, layout, { responsive: true, displayModeBar: false });
 }
 
+/** What the reader chose in each <select>, by its id. It is kept in the history, for the way Back. */
+const choices = { ...history.state?.choices };
+const saveChoices = () => history.replaceState({ ...history.state, choices }, "");
+addEventListener("hashchange", saveChoices);
+
+/**
+ * Put a <select> back as the reader left it, and call `show` when it changes. Give it autocomplete="off":
+ * the browser's own restoring comes after our scripts and raises no event, so the page would not follow it.
+ */
+function onChoice(select, show) {
+  if ([...select.options].some((option) => option.value === choices[select.id])) select.value = choices[select.id];
+  else delete choices[select.id];
+  select.addEventListener("change", () => {
+    choices[select.id] = select.value;
+    saveChoices();
+    show();
+  });
+}
+
 for (const source of document.querySelectorAll(".chart > script")) {
   drawChart(source.parentElement, JSON.parse(source.textContent));
 }
