@@ -74,7 +74,7 @@ class Coverage:
         context = {
             "name": selection.dataset.folder.root.rpartition("/")[2],
             "filters": selection.filters.describe(),
-            "is_listed": getattr(selection.filters, "listed", False),
+            "is_listed": selection.filters.listed,
             "totals": self._totals(),
             "left_off": int((self.timelines[0].period < 0).sum()) if self.timelines else 0,
             "leaders": {group: self._leaders(group) for group in GROUPS},
