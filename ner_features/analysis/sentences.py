@@ -55,6 +55,7 @@ def sentences_of(selection: Selection, entity: Row, most: int = 20, since: date 
         """,
         {"most": most},
     )
+    load_nearby(selection, "picked")
     return list(picked_sentences(selection))
 
 
@@ -64,26 +65,30 @@ def latest_examples(selection: Selection, found: Row, most: int) -> list[Sentenc
     return sentences if len(sentences) == most or found["last"] is None else sentences_of(selection, found, most)
 
 
+def load_nearby(selection: Selection, articles: str) -> None:
+    """Make the table `nearby`: all the mentions of some articles, which come with their article_id and published."""
+    selection.connection.execute(f"""
+        CREATE OR REPLACE TABLE nearby AS
+        SELECT article_id, field, sentence, published, start_char, end_char, type, entity_id
+        FROM (FROM mentions WHERE {_within_days(selection, articles)}) SEMI JOIN {articles} USING (article_id)
+    """)
+
+
 def picked_sentences(selection: Selection) -> Iterator[Sentence]:
-    """A sentence for each row of the table `picked`, in its order.
+    """A sentence for each row of the table `picked`, in its order, marked from the table `nearby`.
 
     The table has a mention's article_id, field, sentence, published, start_char and end_char, and any other columns.
     """
-    # The range of days lets DuckDB pass over most files.
-    [days] = selection.rows(
-        "SELECT min(published) AS first, max(published) AS last, bool_or(published IS NULL) AS undated FROM picked"
-    )
-    near = "true" if days["undated"] is not False else f"published BETWEEN '{days['first']}' AND '{days['last']}'"
     result = selection.connection.execute(
         f"""
         WITH marks AS (
             SELECT picked.rowid AS place, list((m.start_char, m.end_char, m.type, m.entity_id)) AS marks
-            FROM (FROM mentions WHERE {near}) m JOIN picked USING (article_id, field, sentence)
+            FROM nearby m JOIN picked USING (article_id, field, sentence)
             WHERE m.end_char > picked.start_char - {REACH} AND m.start_char < picked.end_char + {REACH} GROUP BY ALL
         ), excerpts AS (
             SELECT picked.rowid AS place, picked.*, source, title, url, greatest(start_char - {REACH}, 0) AS shift,
                    substring(if(field = 'title', title, text), shift + 1, end_char + {REACH} + 1 - shift) AS excerpt
-            FROM (FROM stored_articles WHERE {near}) JOIN picked USING (article_id)
+            FROM (FROM stored_articles WHERE {_within_days(selection, "picked")}) JOIN picked USING (article_id)
         )
         FROM excerpts JOIN marks USING (place) ORDER BY place
         """
@@ -93,17 +98,31 @@ def picked_sentences(selection: Selection) -> Iterator[Sentence]:
         yield from _trimmed(batch, selection.language)
 
 
+def _within_days(selection: Selection, articles: str) -> str:
+    """An SQL condition that all the articles meet. It lets DuckDB pass over most files."""
+    [days] = selection.rows(
+        f"SELECT min(published) AS first, max(published) AS last, bool_or(published IS NULL) AS undated FROM {articles}"
+    )
+    return "true" if days["undated"] is not False else f"published BETWEEN '{days['first']}' AND '{days['last']}'"
+
+
 def _trimmed(batch: list[Row], language: str) -> Iterator[Sentence]:
     """Each excerpt cut down to the sentence that holds its mention, by the tagger's own rules."""
     from ner_features.text.passages import cut
 
     passages = cut([row["excerpt"] for row in batch], language)
     opens, closes = passages.starts[passages.sentences[:-1]], passages.ends[passages.sentences[1:] - 1]
-    for row, origin in zip(batch, passages.field_chars.tolist(), strict=False):
+    origins = passages.field_chars[:-1]
+    own = (
+        origins + np.array([(row["start_char"] - row["shift"], row["end_char"] - row["shift"] - 1) for row in batch]).T
+    )
+    first, last = np.searchsorted(opens, own, "right") - 1
+    for row, opening, closing in zip(
+        batch, (opens[first] - origins).tolist(), (closes[last] - origins).tolist(), strict=True
+    ):
         excerpt, shift = row.pop("excerpt"), row["shift"]
         own_start, own_end = row["start_char"] - shift, row["end_char"] - shift
-        first, last = np.searchsorted(opens, [origin + own_start, origin + own_end - 1], "right") - 1
-        start, end = max(int(opens[first]) - origin, 0), min(int(closes[last]) - origin, len(excerpt))
+        start, end = max(opening, 0), min(closing, len(excerpt))
         before = after = ""
         # Where the excerpt ends before the sentence does, its last word may be a broken one.
         if shift and not excerpt[:start].strip():

@@ -93,7 +93,7 @@ class Coverage:
             "timelines": [*map(self._timeline, self.timelines)],
             "sliceSizes": self.slices.sizes,
             "stacks": self._stacks(),
-            "rising": self.rising and self.rising.windows._asdict(),
+            "rising": self.rising and {name: str(day) for name, day in self.rising.windows._asdict().items()},
             "outlets": self.outlets.labels,
             "outletSizes": self.outlets.sizes,
         }

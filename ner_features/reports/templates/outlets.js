@@ -21,9 +21,10 @@ function compareOutlets(entities) {
 }
 
 function shareTable(heading, labels, rows) {
+  const most = Math.max(...rows.flatMap((row) => row.shares));
   const shareCell = (share, articles) => {
     const cell = element("td", { className: "number", title: some(articles, "article") }, `${(100 * share).toFixed(1)}%`);
-    cell.style.setProperty("--share", `${100 * share}%`);
+    cell.style.setProperty("--share", `${(100 * share) / most}%`);
     return cell;
   };
   const line = ({ entity, articles, shares }) => element("tr", {}, element("td", {}, entityButton(entity)), ...shares.map((share, side) => shareCell(share, articles[side])));

@@ -51,19 +51,26 @@ function testsOf(words, rules) {
   return { whole: fits(`^${phrase}$`), lastWords: fits(`${start}${phrase}$`), words: inOrder(forms), begun: (text) => within(text) || begun(text) };
 }
 
-/** The entities that fit, best first: whole names and surnames, then parts of names, then beginnings of words. */
+/** As a person's name would be if its surname was typed first. */
+function otherOrders(words) {
+  return words.length > 1 ? [[...words.slice(1), words[0]], [words.at(-1), ...words.slice(0, -1)]] : [];
+}
+
+/** The entities that fit, best first: whole names and surnames, people surname first, parts of names, beginnings of words. */
 function search(entities, typed, rules) {
   let words = wordsOf(typed);
   if (!words.length || words.length > MOST_WORDS) return [];
+  const reordered = otherOrders(words).map((order) => testsOf(order, rules));
   const readings = [words, wordsOf(typed.replaceAll(".", ""))];
   while (words.length > 1 && rules.articles.includes(words[0])) readings.push((words = words.slice(1)));
-  const tests = readings.map((reading) => testsOf(reading, rules));
-  const tiers = [[], [], []];
+  const asTyped = readings.map((reading) => testsOf(reading, rules));
+  const tiers = [[], [], [], []];
   for (const entity of entities) {
-    const fits = (kind, texts = [entity.key, ...entity.aliases]) => tests.some((test) => texts.some(test[kind]));
-    if (!fits("begun")) continue;
-    const isWhole = fits("whole") || (entity.group === "people" && fits("lastWords", [entity.key]));
-    tiers[isWhole ? 0 : fits("words") ? 1 : 2].push(entity);
+    const isPerson = entity.group === "people";
+    const fits = (tests, kind, texts = [entity.key, ...entity.aliases]) => tests.some((test) => texts.some(test[kind]));
+    if (!fits(asTyped, "begun") && !(isPerson && fits(reordered, "begun"))) continue;
+    const isWhole = fits(asTyped, "whole") || (isPerson && fits(asTyped, "lastWords", [entity.key]));
+    tiers[isWhole ? 0 : isPerson && fits(reordered, "words") ? 1 : fits(asTyped, "words") ? 2 : 3].push(entity);
   }
   return tiers.flat();
 }
