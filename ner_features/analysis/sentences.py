@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner_features.analysis.connection import Row
+from ner_features.analysis.connection import Row, with_entity_id
 from ner_features.analysis.queries import mentions_of
 from ner_features.analysis.selection import Selection
 
@@ -67,10 +67,13 @@ def latest_examples(selection: Selection, found: Row, most: int) -> list[Sentenc
 
 def load_nearby(selection: Selection, articles: str) -> None:
     """Make the table `nearby`: all the mentions of some articles, which come with their article_id and published."""
+    own = (
+        f"(FROM (FROM near_mentions WHERE {_within_days(selection, articles)}) SEMI JOIN {articles} USING (article_id))"
+    )
     selection.connection.execute(f"""
         CREATE OR REPLACE TABLE nearby AS
         SELECT article_id, field, sentence, published, start_char, end_char, type, entity_id
-        FROM (FROM mentions WHERE {_within_days(selection, articles)}) SEMI JOIN {articles} USING (article_id)
+        FROM ({with_entity_id(own, "near_links")})
     """)
 
 
@@ -88,7 +91,7 @@ def picked_sentences(selection: Selection) -> Iterator[Sentence]:
         ), excerpts AS (
             SELECT picked.rowid AS place, picked.*, source, title, url, greatest(start_char - {REACH}, 0) AS shift,
                    substring(if(field = 'title', title, text), shift + 1, end_char + {REACH} + 1 - shift) AS excerpt
-            FROM (FROM stored_articles WHERE {_within_days(selection, "picked")}) JOIN picked USING (article_id)
+            FROM (FROM near_articles WHERE {_within_days(selection, "picked")}) JOIN picked USING (article_id)
         )
         FROM excerpts JOIN marks USING (place) ORDER BY place
         """

@@ -47,7 +47,7 @@ def examples_of(
 
 
 def _pick_mentions(selection: Selection, wanted: np.ndarray) -> None:
-    """Make the table `picked`: for each row (entity, article) of `wanted`, the entity's first mention in the article."""
+    """Make the table `picked`: for each row (entity, article) of `wanted`, its first mention there."""
     connection = selection.connection
     connection.register("wanted", pa.table({"entity": wanted[:, 0], "article": wanted[:, 1]}))
     load_nearby(selection, "(FROM numbered SEMI JOIN wanted USING (article))")

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
+import pyarrow as pa
 from scipy import sparse
 
+from ner_features.analysis.connection import with_entity_id
 from ner_features.analysis.counts import EntityCounts, row_of
 from ner_features.analysis.search import load_aliases
 from ner_features.analysis.selection import Selection
@@ -76,7 +78,7 @@ def _briefs(selection: Selection, counts: EntityCounts) -> list[Fragment]:
 
 
 def _details(selection: Selection, counts: EntityCounts, facts: Facts, places: list[int]) -> list[Fragment]:
-    variants, examples = _variants(selection), examples_of(selection, counts, places, facts.rising_articles)
+    variants, examples = _variants(selection, places), examples_of(selection, counts, places, facts.rising_articles)
     details = []
     for place in places:
         detail = {
@@ -90,11 +92,19 @@ def _details(selection: Selection, counts: EntityCounts, facts: Facts, places: l
     return details
 
 
-def _variants(selection: Selection) -> dict[int, list[Any]]:
+def _variants(selection: Selection, places: list[int]) -> dict[int, list[Any]]:
+    """The mentions are counted before they are given their entities, which leaves far fewer rows to join."""
+    selection.connection.register("detailed", pa.table({"entity": pa.array(places, pa.int32())}))
+    counted = """(
+        SELECT entity_key, type, surface, date_trunc('month', published)::DATE AS published, count(*) AS uses
+        FROM near_mentions SEMI JOIN numbered USING (article_id)
+        WHERE entity_key IN (SELECT entity_key FROM near_links SEMI JOIN owners USING (entity_id)) GROUP BY ALL
+    )"""
     query = f"""
+        WITH owners AS (SELECT entity, entity_id FROM chosen SEMI JOIN detailed USING (entity))
         SELECT entity, list((surface, uses) ORDER BY uses DESC, surface)[:{VARIANTS}]
         FROM (SELECT entity, regexp_replace(surface, '[\\s\\pZ]+', ' ', 'g') AS surface, sum(uses) AS uses
-              FROM (SELECT entity, surface, count(*) AS uses FROM named GROUP BY ALL) GROUP BY ALL)
+              FROM ({with_entity_id(counted, "near_links")}) JOIN owners USING (entity_id) GROUP BY ALL)
         GROUP BY entity
     """
     return dict(selection.connection.sql(query).fetchall())

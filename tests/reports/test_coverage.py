@@ -7,6 +7,7 @@ import lxml.html
 import pytest
 
 from ner_features.analysis import counts, queries
+from ner_features.analysis.news import news_of
 from ner_features.analysis.selection import Filters, ask
 from ner_features.errors import UserError
 from ner_features.reports import lookup
@@ -56,7 +57,7 @@ def test_the_page_agrees_with_top(examples, report, filters):
     people = [[row["name"], str(row["articles"])] for row in top if row["type"] == "PERSON"]
     assert table(page, "top-people") == people[:10]
     for one in entities(page).values():
-        assert sum(one["trend"][1]) == sum(articles for _, articles in one["outlets"]) == one["articles"]
+        assert sum(one["trend"][1]) == sum(one["outlets"][1]) == one["articles"]
         assert sum(uses for _, uses in one["variants"]) == one["mentions"]
         assert all(any(piece[2] for piece in example["pieces"][1::2]) for example in one["examples"])
 
@@ -71,11 +72,13 @@ def test_what_the_examples_say(examples, report):
         "together",
         "outlets",
         "topics",
+        "sections",
         "runs",
     ]
-    assert table(page, "rising")[0] == ["Χανιά", "7", "0.0%", "87.5%"]
+    assert [row[1:] for row in table(page, "rising")[:1]] == [["7", "0.0%", "87.5%"]]
+    assert page.xpath("//*[@id='rising']//button/text()")[0] == "Χανιά"
     assert table(page, "together")[0] == ["Κρήτη", "Χανιά", "6"]
-    outlet, articles, *_, distinctive = table(page, "outlets")[2]
+    outlet, articles, *_, distinctive = table(page, "each-outlet")[2]
     assert (outlet, articles, distinctive.split()[0]) == ("Βόρειο Δελτίο", "10", "Θεσσαλονίκη")
     assert table(page, "runs")[0][2:4] == ["32", "32"]
 
@@ -107,10 +110,23 @@ def test_pages_with_little_to_show_say_so(examples, report, tmp_path):
     assert table(undated, "top-places") == [["Αθήνα", "1"]]
 
 
+def test_a_digest_names_its_filters_and_explains_what_it_cannot_show(tmp_path, report):
+    (tmp_path / "names.json").write_text(json.dumps([{"name": "Αθήνα", "type": "GPE"}]))
+    for day, text in (("01", "Πήγε στη Γαλλία."), ("02", "Ο Νίκος Παπαδάκης πήγε στην Αθήνα.")):
+        record = {"date": f"2024-03-{day}", "source": "Φάρος", "text": text}
+        dataset = datasets.tagged(tmp_path, [record], gazetteer=str(tmp_path / "names.json"))
+    page = report(dataset, listed=True, new=news_of(dataset, "latest")[0])
+    assert "listed names only, first stored since" in page.get_element_by_id("filters").text
+    assert [one["name"] for one in entities(page).values()] == ["Αθήνα"]
+    for reason in ("measured against earlier days", "No two of these names share", "only one outlet"):
+        assert reason in words(page)
+    assert "No listed name is in these articles" in words(report(dataset, listed=True, until=date(2024, 3, 1)))
+
+
 def test_text_stays_text(tmp_path_factory, report):
     page = report(datasets.odd(tmp_path_factory))
     assert not page.xpath("//img | //b")
-    assert table(page, "outlets")[0][0] == datasets.ODD_SOURCE
+    assert table(page, "each-outlet")[0][0] == datasets.ODD_SOURCE
 
 
 def test_the_report_replaces_no_file_that_is_not_a_page(tmp_path):

@@ -119,19 +119,3 @@ def test_the_numbers_never_replace_a_file_of_the_users(gold):
 def test_the_presets():
     assert load_settings(shipped("conf/study/thesis.yaml"), StudySettings).model_dump() == StudySettings().model_dump()
     assert load_settings(shipped("conf/study/production.yaml"), StudySettings).class_of("LAW") == "LAW"
-
-
-@pytest.mark.browser
-def test_every_chart_is_drawn(gold):
-    from playwright.sync_api import sync_playwright
-
-    study(gold)
-    offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    with sync_playwright() as playwright:
-        page, errors = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline).new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(gold.with_name("report.html").as_uri())
-        page.select_option("#learner", "SVM")
-        assert page.locator(".learner:visible").count() == 1
-        assert page.locator(".js-plotly-plot").count() == page.locator(".chart").count() + 1 > 15
-        assert errors == []

@@ -41,7 +41,7 @@ function startSearch(entities) {
     byId("results").append(...buttons);
     const shown = listed + buttons.length;
     const count = `${shown < found.length ? `The first ${number(shown)} of ` : ""}${some(found.length, "name")}`;
-    byId("result-count").textContent = !found.length ? "No name fits. Try a part of it." : typed.trim() ? `${count} found` : `${count}, by articles`;
+    byId("result-count").textContent = !found.length ? "No name fits. Try a part of it, in the articles' own alphabet." : typed.trim() ? `${count} found` : `${count}, by articles`;
     byId("more-results").hidden = shown === found.length;
     return buttons[0];
   }

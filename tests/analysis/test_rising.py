@@ -1,0 +1,35 @@
+from datetime import date
+
+import pytest
+
+from ner_features.analysis.counts import count
+from ner_features.analysis.rising import Riser, _whole_names, rising
+from ner_features.analysis.selection import Filters, ask
+from tests.analysis import newsroom
+
+
+def risen(tmp_path_factory, **filters):
+    def question(selection):
+        counts = count(selection)
+        return rising(selection, counts, 10), [entity["name"] for entity in counts.entities]
+
+    return ask(newsroom.dataset(tmp_path_factory), Filters(**filters), question)
+
+
+def test_only_a_whole_name_that_rose_in_the_same_outlets_is_rising(tmp_path_factory):
+    found, names = risen(tmp_path_factory)
+    # Seen twice; a fragment; a nationality; past its peak; one story; a new outlet's; a growing outlet's.
+    assert {"Ισπανία", "Γιώργος", "Γερμανοί", "Γαλλία", "Ιαπωνία", "Πάτρα", "Φλώρινα"} <= {*names}
+    assert [(names[riser.entity], riser.steps) for riser in found.names] == [(newsroom.RISER, [0, 0, 0, 0, 14])]
+    assert (str(found.windows.latest), found.sizes, found.left_out) == (newsroom.LAST_WEEK, [63, 63, 63, 63, 120], 14)
+
+
+def test_one_day_has_nothing_to_rise_from(tmp_path_factory):
+    assert risen(tmp_path_factory, since=date(2024, 3, 10))[0] is None
+
+
+@pytest.mark.parametrize(("articles", "kept"), [([1, 2, 9], [0]), ([1, 8, 9], [0, 1])])
+def test_a_short_form_gives_way_to_the_name_in_the_same_articles(articles, kept):
+    entities = [{"name": name, "type": "PRODUCT"} for name in ("Εξπρές Σάμινα", "Σάμινα")]
+    risers = [Riser(0, [], [1, 2, 3]), Riser(1, [], articles)]
+    assert [riser.entity for riser in _whole_names(risers, entities)] == kept
