@@ -91,7 +91,7 @@ def _timeline(days: np.ndarray, unit: str, starts: np.ndarray, is_cut: bool) -> 
     if first > starts[0]:
         partial[0] = f"from {first}"
     if _first_days(last + 1, unit) == starts[-1]:
-        partial[len(starts) - 1] = f"{partial.get(len(starts) - 1, 'up')} to {last}"
+        partial[len(starts) - 1] = f"up to {last}"
     period = np.where(drawn, np.searchsorted(starts, own), -1)
     return Timeline(unit, starts.astype(str).tolist(), period, partial, is_cut)
 

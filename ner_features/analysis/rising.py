@@ -10,6 +10,7 @@ from ner_features.analysis.counts import EntityCounts, Split, row_of
 from ner_features.analysis.periods import EARLIER_TIMES, LATEST_ARTICLES, Windows, latest_windows, most_latest
 from ner_features.analysis.selection import Selection
 from ner_features.entity_types import group_of
+from ner_features.resources import language_data
 
 FEWEST_EARLIER = 3  # articles, for an outlet to have been there before
 FEWEST_STORIES, LEAST_RISE, MOST_CHANCE = 3, 1.5, 0.01
@@ -56,7 +57,8 @@ def rising(selection: Selection, counts: EntityCounts, most: int) -> Rising | No
         by_story = {articles["story"][article]: article for article in own[panel.step[own] == LATEST].tolist()}
         if len(by_story) >= FEWEST_STORIES:
             risers.append(Riser(entity, named[entity].tolist(), sorted(by_story.values(), reverse=True)))
-    return Rising(panel.windows, sizes.tolist(), panel.left_out, _whole_names(risers, counts.entities)[:most])
+    names = whole_names(risers, counts.entities, selection.language)
+    return Rising(panel.windows, sizes.tolist(), panel.left_out, names[:most])
 
 
 def _panel(counts: EntityCounts, outlet: np.ndarray) -> Panel | None:
@@ -99,10 +101,12 @@ def _chance(counts: EntityCounts, panel: Panel, outlet: np.ndarray, named: np.nd
     return np.asarray(bdtrc(named[:, LATEST] - 1, total, expected / np.maximum(total, 1)))
 
 
-def _whole_names(risers: list[Riser], entities: list[Row]) -> list[Riser]:
-    """Without a lone word of people's names, which could be any of them, or the short form of another riser."""
+def whole_names(risers: list[Riser], entities: list[Row], language: str) -> list[Riser]:
+    """Without the names that could be any of many, such as a lone surname, and the short forms of other risers."""
     people = [entity["name"].split() for entity in entities if group_of(entity["type"]) == "people"]
-    name_parts = {word for words in people if len(words) > 1 for word in words}
+    fragments = {("people", word) for words in people if len(words) > 1 for word in words}
+    vague = language_data(language, "within_article").get("vague", {})
+    fragments |= {(group, name) for group, names in vague.items() for name in names}
 
     def is_short_form(one: Riser, other: Riser) -> bool:
         words, other_words = (set(entities[riser.entity]["name"].split()) for riser in (one, other))
@@ -110,7 +114,7 @@ def _whole_names(risers: list[Riser], entities: list[Row]) -> list[Riser]:
 
     def is_whole(riser: Riser) -> bool:
         name, kind = entities[riser.entity]["name"], entities[riser.entity]["type"]
-        if kind in PASSED_OVER or (group_of(kind) == "people" and name in name_parts):
+        if kind in PASSED_OVER or (group_of(kind), name) in fragments:
             return False
         return not any(is_short_form(riser, other) for other in risers)
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from ner_features.analysis.counts import count
-from ner_features.analysis.rising import Riser, _whole_names, rising
+from ner_features.analysis.rising import Riser, rising, whole_names
 from ner_features.analysis.selection import Filters, ask
 from tests.analysis import newsroom
 
@@ -32,4 +32,11 @@ def test_one_day_has_nothing_to_rise_from(tmp_path_factory):
 def test_a_short_form_gives_way_to_the_name_in_the_same_articles(articles, kept):
     entities = [{"name": name, "type": "PRODUCT"} for name in ("Εξπρές Σάμινα", "Σάμινα")]
     risers = [Riser(0, [], [1, 2, 3]), Riser(1, [], articles)]
-    assert [riser.entity for riser in _whole_names(risers, entities)] == kept
+    assert [riser.entity for riser in whole_names(risers, entities, "el")] == kept
+
+
+def test_a_name_that_many_bear_is_no_riser():
+    names = [("Επιτροπή", "ORG"), ("Ρηγόπουλος", "PERSON"), ("Νίκος Ρηγόπουλος", "PERSON"), ("Μαντόνα", "PERSON")]
+    entities = [{"name": name, "type": kind} for name, kind in names]
+    risers = [Riser(place, [], [place]) for place in range(len(names))]
+    assert [riser.entity for riser in whole_names(risers, entities, "el")] == [2, 3]

@@ -232,3 +232,5 @@ def test_empty_and_undated_data_sets(visit, tmp_path):
     assert "empty" in visit(datasets.tagged(tmp_path, [])).inner_text("main")
     page = visit(datasets.tagged(tmp_path, [{"text": "Πήγε στην Αθήνα."}]), afresh=True)
     assert page.inner_text("#entity-examples mark").startswith("Αθήνα")
+    page = visit(datasets.tagged(tmp_path, [{"date": "2024-03-01", "text": "Ήρθε στην Αθήνα."}]), afresh=True)
+    assert page.inner_text("#trend-note") == "No trend: the articles on this page are all from one day."

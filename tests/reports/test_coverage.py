@@ -118,7 +118,12 @@ def test_a_digest_names_its_filters_and_explains_what_it_cannot_show(tmp_path, r
     page = report(dataset, listed=True, new=news_of(dataset, "latest")[0])
     assert "listed names only, first stored since" in page.get_element_by_id("filters").text
     assert [one["name"] for one in entities(page).values()] == ["Αθήνα"]
-    for reason in ("measured against earlier days", "No two of these names share", "only one outlet"):
+    for reason in (
+        "all from 2024-03-02",
+        "measured against earlier days",
+        "No two of these names share",
+        "only one outlet",
+    ):
         assert reason in words(page)
     assert "No listed name is in these articles" in words(report(dataset, listed=True, until=date(2024, 3, 1)))
 

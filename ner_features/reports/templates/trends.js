@@ -37,7 +37,7 @@ function timeLayout({ unit, starts }, yaxis) {
 }
 
 function timelineNotes({ unit, starts, partial, isCut }, marking) {
-  const which = (period) => (starts.length === 1 ? "only" : period === "0" ? "first" : "last");
+  const which = (period) => (period === "0" ? "first" : "last");
   const notes = Object.entries(partial).map(([period, days]) => `The ${which(period)} ${unit} is partial (${marking}): it has articles ${days}.`);
   return isCut ? [`The latest ${starts.length} ${unit}s are drawn.`, ...notes] : notes;
 }
@@ -75,7 +75,7 @@ function drawSparklines(entities) {
 /** Why an entity's trend cannot be drawn, if it cannot. */
 function whyNoTrend(entity, timeline) {
   if (!sum(entity.trend[1])) return "No trend: none of its articles has a date.";
-  if (timeline.starts.length === 1) return `No trend: the articles on this page are all from one ${timeline.unit}.`;
+  if (timeline.starts.length === 1) return `No trend: the articles on this page are all from one day.`;
   if (!sum(trendOf(entity, timeline))) return `No trend: its articles lie outside the ${timeline.unit}s that are drawn, which begin with ${timeline.starts[0]} and end with ${timeline.starts.at(-1)}.`;
 }
 
@@ -83,7 +83,7 @@ function whyNoTrend(entity, timeline) {
 function drawTrend(entity) {
   const timeline = timelineOf(choices.unit ?? (entity.isRising && timelineOf()?.unit !== "day" ? "week" : null));
   const measure = choices.measure ?? (entity.isRising ? "share" : "articles");
-  if (timeline) [byId("unit").value, byId("measure").value] = [timeline.unit, measure];
+  if (byId("unit")) [byId("unit").value, byId("measure").value] = [timeline.unit, measure];
   const excuse = whyNoTrend(entity, timeline);
   byId("entity-trend").hidden = Boolean(excuse);
   byId("trend-note").textContent = excuse ?? "";
