@@ -12,7 +12,6 @@ SURNAMES = ["Παπαδάκης", "Αλεξίδης", "Μαυρίδης", "Κο�
 PEOPLE = [" ".join(words) for words in product(FIRST_NAMES, SURNAMES)]
 LATELY = {
     2: " Ο Γιώργος δεν απάντησε.",
-    3: " Τον άκουσαν και οι Γερμανοί.",
     **dict.fromkeys((0, 4, 7), " Έπειτα πήγε στη Γαλλία."),
     5: f" Η {RISER} διαφώνησε.",
     6: f" Η {RISER} συμφώνησε.",

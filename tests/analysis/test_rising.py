@@ -18,8 +18,8 @@ def risen(tmp_path_factory, **filters):
 
 def test_only_a_whole_name_that_rose_in_the_same_outlets_is_rising(tmp_path_factory):
     found, names = risen(tmp_path_factory)
-    # Seen twice; a fragment; a nationality; past its peak; one story; a new outlet's; a growing outlet's.
-    assert {"Ισπανία", "Γιώργος", "Γερμανοί", "Γαλλία", "Ιαπωνία", "Πάτρα", "Φλώρινα"} <= {*names}
+    # Seen twice; a fragment; past its peak; one story; a new outlet's; a growing outlet's.
+    assert {"Ισπανία", "Γιώργος", "Γαλλία", "Ιαπωνία", "Πάτρα", "Φλώρινα"} <= {*names}
     assert [(names[riser.entity], riser.steps) for riser in found.names] == [(newsroom.RISER, [0, 0, 0, 0, 14])]
     assert (str(found.windows.latest), found.sizes, found.left_out) == (newsroom.LAST_WEEK, [63, 63, 63, 63, 120], 14)
 
@@ -37,6 +37,7 @@ def test_a_short_form_gives_way_to_the_name_in_the_same_articles(articles, kept)
 
 def test_a_name_that_many_bear_is_no_riser():
     names = [("Επιτροπή", "ORG"), ("Ρηγόπουλος", "PERSON"), ("Νίκος Ρηγόπουλος", "PERSON"), ("Μαντόνα", "PERSON")]
+    names += [("Γάλλος", "NORP")]
     entities = [{"name": name, "type": kind} for name, kind in names]
     risers = [Riser(place, [], [place]) for place in range(len(names))]
     assert [riser.entity for riser in whole_names(risers, entities, "el")] == [2, 3]

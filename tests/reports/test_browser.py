@@ -80,6 +80,7 @@ def test_the_learner_and_its_matrix_agree_after_back(page, gold):  # noqa: F811
     chosen = page.evaluate("learner.selectedIndex")
     assert page.input_value("#learner") == "SVM"
     assert [place for place, panel in enumerate(page.locator(".learner").all()) if panel.is_visible()] == [chosen]
+    assert drawn(page, "confusion", "text") == page.evaluate(f"pageData('confusions')[{chosen}].data[0].text")
 
 
 def test_the_variant_and_its_matrix_agree_after_back(page, tmp_path):
