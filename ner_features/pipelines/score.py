@@ -137,9 +137,9 @@ def _decode(job: Job, task: Voted) -> Staged:
         fingerprints = arriving_in(job.staging.run_id, fingerprints)
         tagged = tag_with_votes(job.tagger(), articles, _votes(job, names, articles), job.setup.any_language)
         untagged = articles["untagged"]
-        articles, outlined = job.outline(articles, fingerprints)
+        articles, outlines = job.outline(articles, fingerprints)
         if articles["untagged"].equals(untagged):
-            rows = job.complete(articles, fingerprints, outlined, tagged)
+            rows = job.complete(articles, fingerprints, outlines, tagged)
         else:  # the data set knows a footer that the feature table did not
             rows = job.annotate(articles, fingerprints)
         part = intake.store(rows)
@@ -168,7 +168,8 @@ def _carry_over(folder: Folder, commit: Commit, is_new: bool) -> Staged:
             first += file["counts"]
     intake.hold(folder.read_all(EMBARGO_FOLDER))
     if is_new:
-        for table in (LEDGER_FOLDER, HISTORY_FOLDER, "changes"):
+        commit.write(HISTORY_FOLDER, [arriving_in(commit.staging.run_id, folder.read_all(HISTORY_FOLDER))])
+        for table in (LEDGER_FOLDER, "changes"):
             commit.write(table, [folder.read_all(table)])
     else:
         intake.announce(_withdrawals(folder))
