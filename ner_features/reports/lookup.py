@@ -10,15 +10,14 @@ import orjson
 import pyarrow as pa
 from scipy import sparse
 
-from ner_features.analysis.connection import with_entity_id
 from ner_features.analysis.counts import EntityCounts, row_of
 from ner_features.analysis.search import load_aliases
 from ner_features.analysis.selection import Selection
 from ner_features.reports.examples import examples_of, most_examples
 
 PACKED_BYTES = 4_800_000  # plotly.js takes about half of the 10 MB that a page may have
-# What each takes once packed, on the low side: on news, a sentence takes about 200 bytes.
-BRIEF_BYTES, EXAMPLE_BYTES, COUNT_BYTES = 35, 180, 1
+# What each takes once packed, on the low side. On news, a sentence and its entity's other details take about 220 bytes.
+BRIEF_BYTES, EXAMPLE_BYTES, COUNT_BYTES = 35, 200, 1
 VARIANTS, ALIASES = 10, 20
 
 
@@ -93,18 +92,12 @@ def _details(selection: Selection, counts: EntityCounts, facts: Facts, places: l
 
 
 def _variants(selection: Selection, places: list[int]) -> dict[int, list[Any]]:
-    """The mentions are counted before they are given their entities, which leaves far fewer rows to join."""
     selection.connection.register("detailed", pa.table({"entity": pa.array(places, pa.int32())}))
-    counted = """(
-        SELECT entity_key, type, surface, date_trunc('month', published)::DATE AS published, count(*) AS uses
-        FROM near_mentions SEMI JOIN numbered USING (article_id)
-        WHERE entity_key IN (SELECT entity_key FROM near_links SEMI JOIN owners USING (entity_id)) GROUP BY ALL
-    )"""
     query = f"""
-        WITH owners AS (SELECT entity, entity_id FROM chosen SEMI JOIN detailed USING (entity))
         SELECT entity, list((surface, uses) ORDER BY uses DESC, surface)[:{VARIANTS}]
         FROM (SELECT entity, regexp_replace(surface, '[\\s\\pZ]+', ' ', 'g') AS surface, sum(uses) AS uses
-              FROM ({with_entity_id(counted, "near_links")}) JOIN owners USING (entity_id) GROUP BY ALL)
+              FROM (SELECT entity, surface, count(*) AS uses FROM named SEMI JOIN detailed USING (entity) GROUP BY ALL)
+              GROUP BY ALL)
         GROUP BY entity
     """
     return dict(selection.connection.sql(query).fetchall())
