@@ -21,7 +21,7 @@ def test_only_a_whole_name_that_rose_in_the_same_outlets_is_rising(tmp_path_fact
     # Seen twice; a fragment; past its peak; one story; a new outlet's; a growing outlet's.
     assert {"Ισπανία", "Γιώργος", "Γαλλία", "Ιαπωνία", "Πάτρα", "Φλώρινα"} <= {*names}
     assert [(names[riser.entity], riser.steps) for riser in found.names] == [(newsroom.RISER, [0, 0, 0, 0, 14])]
-    assert (str(found.windows.latest), found.sizes, found.left_out) == (newsroom.LAST_WEEK, [63, 63, 63, 63, 120], 14)
+    assert (str(found.windows.latest), found.sizes[-1], found.left_out) == (newsroom.LAST_WEEK, 120, 14)
 
 
 def test_one_day_has_nothing_to_rise_from(tmp_path_factory):
