@@ -5,10 +5,9 @@ import pyarrow.compute as pc
 
 from ner_features.archive.sounds import sounds_of
 from ner_features.archive.sql import first_day, query
-from ner_features.entity_types import IS_NAME, WHO_AND_WHERE
+from ner_features.entity_types import IS_NAME
 from ner_features.places import locate
 
-LEADERS = 25  # of each type in each period: only these are added up for a run's summary
 # Of an entity's keys, one that is its own name says most. A lone surname says least.
 BEST_KEY = "ORDER BY reason IS NULL DESC, articles DESC, entity_key, type"
 # A single letter says as little. Of two names that are equally common, the longer is more often the nominative.
@@ -63,8 +62,8 @@ def entity_links(names: pa.Table) -> pa.Table:
     )
 
 
-def entity_days(keys: pa.Table, names: pa.Table, run_id: str) -> pa.Table:
-    """From a period's ARTICLE_KEYS and linked NAMES. `new_articles` are those that this run tagged.
+def entity_days(keys: pa.Table, names: pa.Table) -> pa.Table:
+    """From a period's ARTICLE_KEYS and linked NAMES.
 
     An article counts once for an entity, under however many keys it names it. Dates and amounts go by their keys.
     """
@@ -79,11 +78,10 @@ def entity_days(keys: pa.Table, names: pa.Table, run_id: str) -> pa.Table:
                    first(entity_type {BEST_KEY}, entity_type) AS type
             FROM links GROUP BY ALL
         ), by_article AS (
-            SELECT entity, revision, published, source, is_new, sum(mentions) AS mentions
+            SELECT entity, revision, published, source, sum(mentions) AS mentions
             FROM keys JOIN links USING (month, entity_key, type) WHERE mentions > 0 GROUP BY ALL
         ), by_day AS (
-            SELECT entity, published, source, sum(mentions) AS mentions, count(*) AS articles,
-                   count_if(is_new) AS new_articles
+            SELECT entity, published, source, sum(mentions) AS mentions, count(*) AS articles
             FROM by_article GROUP BY ALL
         )
         SELECT * EXCLUDE (entity) FROM by_day JOIN entities USING (entity)
@@ -91,21 +89,8 @@ def entity_days(keys: pa.Table, names: pa.Table, run_id: str) -> pa.Table:
         SELECT entity_key, type, published, source, min(name) AS name, sum(mentions) AS mentions, count(*) AS articles
         FROM keys WHERE NOT {IS_NAME} GROUP BY ALL
         """,
-        keys=keys.append_column("is_new", pc.equal(keys["run_id"], run_id)),
+        keys=keys,
         names=names,
-    )
-
-
-def leaders(days: pa.Table, column: str, most: int = LEADERS) -> pa.Table:
-    """The `most` people, organisations and places of each type with the highest sum of `column`, as `articles`."""
-    return query(
-        f"""
-        SELECT entity_id, min(type) AS type, arg_min(name, (-{column}, name)) AS name, sum({column})::BIGINT AS articles
-        FROM days WHERE {column} > 0 AND type IN {WHO_AND_WHERE} GROUP BY entity_id
-        QUALIFY row_number() OVER (PARTITION BY min(type) ORDER BY sum({column}) DESC, entity_id) <= {most}
-        ORDER BY articles DESC, name
-        """,
-        days=days.select(["entity_id", "type", "name", column]),
     )
 
 

@@ -1,5 +1,6 @@
 """The analysts' commands: `top`, `find` and `report`."""
 
+import gc
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -134,6 +135,7 @@ def report(dataset: str, output: str, title: str | None, filters: "Filters") -> 
     """Write a report: one page that works offline."""
     from ner_features.reports.coverage import write_report
 
+    gc.set_threshold(200_000)  # the page is made of many small lists, and collecting often takes a third of the time
     articles = write_report(dataset, output, filters, title)
     click.echo(f"Wrote {output}: {articles:,} article{'' if articles == 1 else 's'}.")
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LINE_SECONDS = 10
 MOST_LAYOUTS, LEADERS = 20, 5
+MOST_RANKED = 1_000_000  # articles; ranking the names of more is too much work for a driver
 HEADINGS = {"PERSON": "People", "ORG": "Organisations", "GPE": "Countries, cities", "LOC": "Other places"}
 LOST = "each is taken again when its input is read"
 UNFINISHED = "A run has not finished publishing, so some rows may be absent. If none is running, run `tag` again."
@@ -93,7 +94,7 @@ def print_run(run: "Run", tables: Iterable[str] = TABLES, alarm: bool = True) ->
         ),
     }
     _rows(reading | tagging if counts["files_read"] or counts["records_read"] else tagging)
-    if unit == "mention" and (counts["added"] or counts["retagged"]):
+    if unit == "mention" and 0 < counts["added"] + counts["retagged"] <= MOST_RANKED:
         _print_leaders(run)
     _layouts("Columns met for the first time", run.new_layouts)
     _problems("Rejected", run.examples["rejects"], counts["rejected"], "rejects")

@@ -179,14 +179,13 @@ OUTLINES = pa.schema(
 _KEY = [(name, pa.string()) for name in ("entity_key", "type", "stands_for", "name", "gazetteer_id")]
 _CONFIDENCE = ("confidence", pa.int16())  # in percent, so that sums are exact in any order
 
-# A row for each article and key. `run_id` is that of the run that tagged it.
+# A row for each article and key.
 ARTICLE_KEYS = pa.schema(
     [
         *map(OUTLINES.field, ["month", "revision", "published", "source"]),
         *_KEY,
         _CONFIDENCE,
         ("mentions", pa.int32()),
-        ("run_id", pa.string()),
     ]
 )
 

@@ -90,9 +90,7 @@ class Job:
             "mentions": _mentions(articles, tagged.mentions),
             INDEX_FOLDER: fingerprints.select(FINGERPRINTS.names),
             OUTLINES_FOLDER: outlines,
-            ARTICLE_KEYS_FOLDER: conform(
-                ARTICLE_KEYS, keys, run_id=pa.repeat(self.staging.run_id, len(keys)), **inherited
-            ),
+            ARTICLE_KEYS_FOLDER: conform(ARTICLE_KEYS, keys, **inherited),
         }
 
     def forget_models(self) -> None:

@@ -43,7 +43,7 @@ def update_archive(
     job = ArchiveJob(commit.staging, language, tuple(parts), stored, decided)
 
     parts, redone_months, counts = learn(night, commit, job, _changed_periods(job, months), foreseen)
-    job, months, outcome = replace(job, parts=tuple(parts)), months | redone_months, Outcome(counts)
+    job, months = replace(job, parts=tuple(parts)), months | redone_months
     # A month's stories may go on in the next.
     changed = _changed_periods(job, months | {month + 1 for month in months})
     surveys = {one.months: one for one in night.runner.map("Finding stories", survey_period, job, changed)}
@@ -54,12 +54,11 @@ def update_archive(
     stale = [one for one in periods if one in surveys or any(month in one for month in relinked)]
     finished = night.runner.map("Counting by day", finish_period, job, stale)
     kept = [period for period in stored if period.months in periods and period.months not in stale]
-    outcome.leaders = {one.period.months: one.leaders for one in finished}
 
     set_parts(commit, parts)
-    _set_periods(night, commit, job, kept + [one.period for one in finished])
+    _set_periods(night, commit, job, kept + finished)
     commit.fields["linking_id"] = linking_id
-    return outcome
+    return Outcome(counts)
 
 
 def apply_rulings(night: Night, path: str | None) -> None:

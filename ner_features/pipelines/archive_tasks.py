@@ -38,11 +38,6 @@ class Linked(NamedTuple):
     months: list[int]  # those in which a link is new
 
 
-class Finished(NamedTuple):
-    period: Period
-    leaders: pa.Table  # among the articles that this run tagged
-
-
 @dataclass(frozen=True)
 class ArchiveJob:
     """What all tasks of a stage have in common. The later fields are filled in as the stages go."""
@@ -132,7 +127,7 @@ def link_blocks(job: ArchiveJob, task: tuple[list[range], int, int]) -> Linked:
     return Linked(job.staging.file(name, "links"), pc.unique(new["month"]).to_pylist())
 
 
-def finish_period(job: ArchiveJob, months: range) -> Finished:
+def finish_period(job: ArchiveJob, months: range) -> Period:
     """Stage the period's files, with its links as they now are."""
     name = new_name()
     unchanged = (
@@ -153,12 +148,11 @@ def finish_period(job: ArchiveJob, months: range) -> Finished:
         new=read_months(job.staging.folder, LINKS, job.link_files, months),
         old=_without_short_forms(job.stored_names(months)).select(LINKS.names),
     ).sort_by("month")
-    days = counting.entity_days(job.of_parts(ARTICLE_KEYS_FOLDER, months), names, job.staging.run_id)
+    days = counting.entity_days(job.of_parts(ARTICLE_KEYS_FOLDER, months), names)
     job.write(name, NAMES_FOLDER, names)
     job.write(name, "entity_links", counting.entity_links(names))
     job.write(name, "entity_days", days.sort_by("published"))
-    period = Period(name=name, first_month=months.start, end_month=months.stop, names=len(names))
-    return Finished(period, counting.leaders(days, "new_articles"))
+    return Period(name=name, first_month=months.start, end_month=months.stop, names=len(names))
 
 
 def list_entities(job: ArchiveJob, task: tuple[list[str], int, int]) -> str:

@@ -14,7 +14,6 @@ import pyarrow as pa
 from ner_features.dataset.commit import Commit
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.manifest import Setup
-from ner_features.dataset.periods import overlap
 from ner_features.dataset.status import latest_rows
 from ner_features.dataset.tables import COUNTS, RUNS
 from ner_features.errors import StorageFailed
@@ -30,7 +29,6 @@ class Outcome:
     """What one or more commits did."""
 
     counts: Counter[str] = field(default_factory=Counter)
-    leaders: dict[range, pa.Table] = field(default_factory=dict)  # among the articles that it tagged, by period
     incomplete: set[str] = field(default_factory=set)  # input files of which something was not taken
 
 
@@ -70,10 +68,6 @@ class Run:
     def record(self, commit: Commit, outcome: Outcome, setup: Setup) -> None:
         """Count a step in, and let the commit bring this run's row up to date."""
         self.outcome.counts.update(outcome.counts)
-        # A period that is counted again covers the earlier rounds' articles too.
-        earlier = self.outcome.leaders.items()
-        kept = {months: rows for months, rows in earlier if not any(overlap(months, one) for one in outcome.leaders)}
-        self.outcome.leaders = kept | outcome.leaders
         row = {
             "run_id": self.run_id,
             "started": self.started,

@@ -1,6 +1,5 @@
 """The analysts' report: who and where a data set's articles are about, and how that moved."""
 
-import gc
 import os
 from collections.abc import Iterable
 from itertools import islice
@@ -50,7 +49,6 @@ TYPE_NAMES = {
 def write_report(dataset: str | os.PathLike[str], output: str | Path, filters: Filters, title: str | None) -> int:
     """Write the page, and return how many articles it covers."""
     check_destination(Path(output))
-    gc.set_threshold(200_000)  # the page is made of many small lists, and collecting often takes a third of the time
     context = ask(dataset, filters, lambda selection: Coverage(selection).context())
     write_page(output, "coverage.html", title=title or "Who and where in the news", **context)
     return int(context["totals"]["articles"])
