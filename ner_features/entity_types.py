@@ -1,7 +1,6 @@
 """Entity types as analysts group them."""
 
 GROUPS = {"people": ("PERSON", "PER"), "organisations": ("ORG",), "places": ("GPE", "LOC")}
-WHO_AND_WHERE = ("PERSON", "ORG", "GPE", "LOC")
 DATES = ("DATE", "TIME")
 AMOUNTS = ("CARDINAL", "ORDINAL", "PERCENT", "MONEY", "QUANTITY")
 # An SQL condition on a row of mentions or entity_days.
