@@ -10,15 +10,15 @@ import orjson
 import pyarrow as pa
 from scipy import sparse
 
-from ner_features.analysis.counts import EntityCounts, largest, row_of
+from ner_features.analysis.counts import EntityCounts, row_of
 from ner_features.analysis.search import load_aliases
 from ner_features.analysis.selection import Selection
-from ner_features.analysis.sentences import picked_sentences
+from ner_features.reports.examples import examples_of, most_examples
 
-PACKED_BYTES = 4_500_000  # plotly.js takes about half of the 10 MB that a page may have
-WELL_KNOWN, EXAMPLES = 1000, 4  # the other entities get one example each
-VARIANTS, ALIASES, OUTLETS = 10, 20, 6
-Example = dict[str, Any]
+PACKED_BYTES = 4_800_000  # plotly.js takes about half of the 10 MB that a page may have
+# What each takes once packed, on the low side. On news, a sentence and its entity's other details take about 220 bytes.
+BRIEF_BYTES, EXAMPLE_BYTES, COUNT_BYTES = 35, 200, 1
+VARIANTS, ALIASES = 10, 20
 
 
 class Fragment(NamedTuple):
@@ -29,51 +29,75 @@ class Fragment(NamedTuple):
     json: bytes
 
 
+class Facts(NamedTuple):
+    """All are by entity."""
+
+    trends: sparse.csr_array  # [entity, slice of time]
+    outlets: sparse.csr_array  # [entity, outlet]
+    companions: list[list[tuple[int, int]]]
+    rising_articles: dict[int, list[int]]
+
+
 class Packed(NamedTuple):
     text: str  # gzipped JSON in base64
     searchable: int  # how many entities it holds
+    detailed: int  # and of how many it has the details
 
 
-def pack_entities(
-    selection: Selection,
-    counts: EntityCounts,
-    trends: sparse.csr_array,
-    outlets: sparse.csr_array,
-    companions: list[list[tuple[int, int]]],
-    shown: Collection[int],
-) -> Packed:
+def pack_entities(selection: Selection, counts: EntityCounts, facts: Facts, shown: Collection[int]) -> Packed:
     """A brief record of each entity, then the details of as many as fit. Those `shown` on the page always have both."""
-    variants, aliases, examples = _variants(selection), _aliases(selection), _examples(selection, counts)
-    briefs, details = [], []
-    for place, (entity, articles) in enumerate(zip(counts.entities, counts.articles.tolist(), strict=True)):
-        brief = {"key": entity["entity_key"], "type": entity["type"], "name": entity["name"], "articles": articles}
-        brief |= {"mentions": entity["mentions"], "aliases": aliases.get(place, [])}
-        detail = {
-            "variants": variants[place],
-            "trend": [values.tolist() for values in row_of(trends, place)],
-            "outlets": largest(*row_of(outlets, place), OUTLETS),
-            "companions": companions[place],
-            "examples": examples.get(place, []),
-        }
-        briefs.append(Fragment(-1, place, orjson.dumps([place, brief])))
-        details.append(Fragment(int(row_of(counts.named, place)[0][-1]), place, orjson.dumps([place, detail])))
-
+    briefs = _briefs(selection, counts)
+    details = _details(selection, counts, facts, sorted({*range(_most_detailed(facts)), *shown}))
     needed = [part for part in briefs + details if part.place in shown]
     optional = [part for part in briefs + details if part.place not in shown]
     while True:
         parts = sorted(needed + optional)
-        packed = base64.b64encode(gzip.compress(b"[%s]" % b",".join(part.json for part in parts), 6, mtime=0))
+        packed = base64.b64encode(gzip.compress(b"[%s]" % b",".join(part.json for part in parts), 5, mtime=0))
         if len(packed) <= PACKED_BYTES or not optional:
-            return Packed(packed.decode(), sum(part.article < 0 for part in parts))
+            searchable = sum(part.article < 0 for part in parts)
+            return Packed(packed.decode(), searchable, len(parts) - searchable)
         sizes = np.cumsum([len(part.json) for part in optional])
-        optional = optional[: np.searchsorted(sizes, 0.95 * sizes[-1] * PACKED_BYTES / len(packed))]
+        optional = optional[: np.searchsorted(sizes, 0.98 * sizes[-1] * PACKED_BYTES / len(packed))]
 
 
-def _variants(selection: Selection) -> dict[int, list[Any]]:
+def _most_detailed(facts: Facts) -> int:
+    """How many entities' details may fit. Sentences are slow to fetch, so those of the others are not."""
+    cells = np.diff(facts.trends.indptr) + np.diff(facts.outlets.indptr)
+    sizes = COUNT_BYTES * cells + EXAMPLE_BYTES * np.array([*map(most_examples, range(len(cells)))])
+    return int(np.searchsorted(np.cumsum(sizes), PACKED_BYTES - BRIEF_BYTES * len(cells)))
+
+
+def _briefs(selection: Selection, counts: EntityCounts) -> list[Fragment]:
+    aliases, briefs = _aliases(selection), []
+    for place, (entity, articles) in enumerate(zip(counts.entities, counts.articles.tolist(), strict=True)):
+        brief = {"id": entity["entity_id"], "key": entity["entity_key"], "type": entity["type"], "name": entity["name"]}
+        brief |= {"articles": articles, "mentions": entity["mentions"], "aliases": aliases.get(place, [])}
+        briefs.append(Fragment(-1, place, orjson.dumps([place, brief])))
+    return briefs
+
+
+def _details(selection: Selection, counts: EntityCounts, facts: Facts, places: list[int]) -> list[Fragment]:
+    variants, examples = _variants(selection, places), examples_of(selection, counts, places, facts.rising_articles)
+    details = []
+    for place in places:
+        detail = {
+            "variants": variants[place],
+            "trend": [values.tolist() for values in row_of(facts.trends, place)],
+            "outlets": [values.tolist() for values in row_of(facts.outlets, place)],
+            "companions": facts.companions[place],
+            "examples": examples.get(place, []),
+        }
+        details.append(Fragment(int(row_of(counts.named, place)[0][-1]), place, orjson.dumps([place, detail])))
+    return details
+
+
+def _variants(selection: Selection, places: list[int]) -> dict[int, list[Any]]:
+    selection.connection.register("detailed", pa.table({"entity": pa.array(places, pa.int32())}))
     query = f"""
         SELECT entity, list((surface, uses) ORDER BY uses DESC, surface)[:{VARIANTS}]
         FROM (SELECT entity, regexp_replace(surface, '[\\s\\pZ]+', ' ', 'g') AS surface, sum(uses) AS uses
-              FROM (SELECT entity, surface, count(*) AS uses FROM named GROUP BY ALL) GROUP BY ALL)
+              FROM (SELECT entity, surface, count(*) AS uses FROM named SEMI JOIN detailed USING (entity) GROUP BY ALL)
+              GROUP BY ALL)
         GROUP BY entity
     """
     return dict(selection.connection.sql(query).fetchall())
@@ -91,35 +115,3 @@ def _aliases(selection: Selection) -> dict[int, list[str]]:
         GROUP BY ALL
     """
     return dict(selection.connection.sql(query).fetchall())
-
-
-def _examples(selection: Selection, counts: EntityCounts) -> dict[int, list[Example]]:
-    """Sentences from articles that are spread over each entity's time, the latest first."""
-    entities, articles = [], []
-    for entity in range(len(counts.entities)):
-        own = row_of(counts.named, entity)[0][::-1]
-        chosen = own[:: max(1, len(own) // EXAMPLES)][: EXAMPLES if entity < WELL_KNOWN else 1].tolist()
-        entities += [entity] * len(chosen)
-        articles += chosen
-    wanted = pa.table({"entity": pa.array(entities, pa.int32()), "article": pa.array(articles, pa.int32())})
-    selection.connection.register("wanted", wanted)
-    selection.connection.execute("""
-        CREATE TABLE picked AS
-        SELECT entity, article_id, field, sentence, published, start_char, end_char
-        FROM named JOIN (SELECT entity, article, article_id FROM wanted JOIN numbered USING (article))
-             USING (entity, article_id)
-        QUALIFY row_number() OVER (PARTITION BY entity, article ORDER BY field, start_char) = 1
-        ORDER BY entity, article DESC
-    """)
-    examples: dict[int, list[Example]] = {}
-    for sentence in picked_sentences(selection):
-        about = sentence.mention
-        earlier = examples.setdefault(about["entity"], [])
-        own = counts.entities[about["entity"]]["entity_id"]
-        # Text and marks alternate, so that the script counts no offsets: its strings are UTF-16.
-        pieces = [[text, mark.type, int(mark.entity_id == own)] if mark else text for text, mark in sentence.pieces()]
-        if all(example["pieces"] != pieces for example in earlier):
-            earlier.append(
-                {"pieces": pieces, "day": about["published"], "source": about["source"], "url": about["url"]}
-            )
-    return examples
