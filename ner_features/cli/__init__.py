@@ -17,6 +17,8 @@ COMMANDS = {
     "show": "show",
     "top": "analysis",
     "find": "analysis",
+    "search": "search",
+    "ask": "ask",
     "report": "analysis",
     "train": "models",
     "evaluate": "models",

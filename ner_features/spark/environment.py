@@ -15,8 +15,8 @@ from xxhash import xxh3_64_hexdigest
 
 from ner_features.resources import PACKAGE
 
-# Spark brings the first two to each worker, and only reports use the last.
-NOT_FOR_WORKERS = {"pyspark", "py4j", "plotly"}
+# Spark brings the first two to each worker, and only reports and searches use the others.
+NOT_FOR_WORKERS = {"pyspark", "py4j", "plotly", "tantivy"}
 
 
 def libraries() -> list[metadata.Distribution]:
