@@ -88,6 +88,11 @@ class Analyser:
         chunks = _CHUNK.findall(text) if is_divided else text.split()
         return " ".join(map(self._spelled_chunks.__getitem__, chunks))
 
+    def folded(self, word: str) -> str:
+        """One word with its ending, but without capitals, accents, dots or look-alike letters."""
+        folded = "".join(map(_FOLDED.__getitem__, word))
+        return self._in_one_script(folded, word.isupper()) if _LATIN.search(folded) else folded
+
     def _spell_chunk(self, chunk: str) -> str:
         return " ".join([word[0] for word in self._words_of_chunk(chunk)])
 
@@ -107,9 +112,8 @@ class Analyser:
     def _term(self, word: str) -> str:
         if word[0].isdigit():
             return _THOUSANDS.sub("", word)[:LONGEST_TERM]
-        folded = "".join(map(_FOLDED.__getitem__, word))
-        if _LATIN.search(folded):
-            folded = self._in_one_script(folded, word.isupper())
+        if not (folded := self.folded(word)):
+            return ""
         if folded in self._small_words:
             return folded + SMALL
         return self._irregular.get(folded) or self._root(folded)[:LONGEST_TERM]

@@ -1,0 +1,26 @@
+# The weight of each feature in answering/evidence.py. `benchmarks/questions.py --write` fits them.
+article_rank: 4.28
+in_article: 4.47
+name_not_in_article: -3.25
+in_opening: 1.74
+right_type: 2.7
+first_type: 0.95
+confidence: 0.75
+noun_beside: 1.3
+noun_before: 0.68
+same_preposition: 1.69
+vague_date: -2.45
+calendar_date: 2.52
+lacks_year: -0.75
+in_sentence: 1.79
+in_last_two: -1.85
+in_three: 2.49
+near: 1.55
+far: 6.24
+repeats_question: -3.67
+often_named: -0.78
+early: 0.31
+none: 13.35
+none_missing: -0.06
+none_missing_name: -0.18
+none_few_keywords: 8.19
