@@ -22,7 +22,7 @@ from ner_features.answering.answers import choose, gather, grounds, ranked, word
 from ner_features.answering.evidence import Candidate
 from ner_features.answering.questions import classify
 from ner_features.resources import LANGUAGES
-from ner_features.retrieval.index import Silent, open_index
+from ner_features.retrieval.index import Progress, open_index
 from ner_features.retrieval.terms import analyser_of, is_small
 
 FOLDS, PENALTY = 10, 0.05
@@ -67,7 +67,7 @@ def tagged(corpus: Path, dataset: Path) -> Path:
 
 def cases_of(dataset: Path, questions: list[dict]) -> list[Case]:
     def gather_all(selection):
-        index = open_index(selection.dataset, Silent())
+        index = open_index(selection.dataset, Progress())
         return [gather(selection, index, classify(one["question"], "el")) for one in questions]
 
     return [
@@ -80,7 +80,9 @@ def xquad(source: Path, folder: Path) -> list[Case]:
     """Each paragraph is an article. A question is kept if the tagger found its answer as a name, date or amount."""
     paragraphs = [paragraph for page in json.loads(source.read_bytes())["data"] for paragraph in page["paragraphs"]]
     corpus = folder / "xquad.jsonl"
-    corpus.write_text("".join(json.dumps({"id": at, "text": one["context"]}) + "\n" for at, one in enumerate(paragraphs)))
+    corpus.write_text(
+        "".join(json.dumps({"id": at, "text": one["context"]}) + "\n" for at, one in enumerate(paragraphs))
+    )
     dataset = tagged(corpus, folder / "xquad")
     mentions = ask(dataset, Filters(), lambda selection: selection.rows("SELECT article_id, surface FROM mentions"))
     found = {(mention["article_id"], *content(mention["surface"])) for mention in mentions}
@@ -111,7 +113,11 @@ def fit_ranking(cases: list[Case]) -> dict[str, float]:
             rows += [candidate.features for candidate in case.candidates]
             labels += own
             sizes.append(len(own))
-    features, right, starts = np.array([list(row.values()) for row in rows]), np.array(labels), np.cumsum([0, *sizes[:-1]])
+    features, right, starts = (
+        np.array([list(row.values()) for row in rows]),
+        np.array(labels),
+        np.cumsum([0, *sizes[:-1]]),
+    )
 
     def loss(weights):
         odds = np.exp(features @ weights)

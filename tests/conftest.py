@@ -14,3 +14,10 @@ def spark():
     session = SparkSession.builder.config("spark.sql.shuffle.partitions", 2).getOrCreate()
     yield session
     context.stop()
+
+
+@pytest.fixture
+def index_cache(tmp_path, monkeypatch):
+    """Keeps a test's search indexes out of the user's cache."""
+    monkeypatch.setattr("ner_features.retrieval.cache.user_cache", lambda: tmp_path / "cache" / "ner-features")
+    return tmp_path / "cache"

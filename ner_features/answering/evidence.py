@@ -30,6 +30,8 @@ class Candidate(NamedTuple):
 
 def candidates_in(passages: list[Passage], question: Question, keywords: Keywords) -> list[Candidate]:
     """The mentions of the right family, such as names, that are not the question's own."""
+    if any(_asks_who_is(question, passage) for passage in passages):
+        return []
     days = [passage.article["published"] or date.min for passage in passages]
     recency = [math.exp((day - max(days)).days / RECENT_DAYS) * question.is_about_now for day in days]
     return [
@@ -37,6 +39,13 @@ def candidates_in(passages: list[Passage], question: Question, keywords: Keyword
         for passage, recent in zip(passages, recency, strict=True)
         for mention, features in _weighed_mentions(passage, question, keywords)
     ]
+
+
+def _asks_who_is(question: Question, passage: Passage) -> bool:
+    """A question that is all one person's name wants a description, and any other name would be a wrong answer."""
+    people = (mention for mention in passage.mentions if mention["type"] == "PERSON" == question.types[0])
+    names = ({word.term for word in passage.words[person["first"] : person["end"]]} for person in people)
+    return question.noun is None and any(name.issuperset(question.keywords) for name in names)
 
 
 def _weighed_mentions(passage: Passage, question: Question, keywords: Keywords) -> Iterator[tuple[Row, Features]]:
@@ -99,8 +108,8 @@ def _form(question: Question, passage: Passage, mention: Row, matches: np.ndarra
     """Whether the mention, with the words beside it, looks like what was asked for."""
     first, end = mention["first"], mention["end"]
     before = [word.term for word in passage.words[max(first - BESIDE, 0) : first]]
-    noun = matches[:, question.keywords.index(question.noun)] if question.noun in question.keywords else np.zeros(0)
-    asks_when = family_of(mention["type"]) == "dates" and (question.noun is None or question.asks_year)
+    has_noun = question.noun in question.keywords and not question.asks_when
+    noun = matches[:, question.keywords.index(question.noun or "")] if has_noun else np.zeros(0)
     has_digit = any(map(str.isdigit, mention["surface"]))
     return {
         "right_type": float(mention["type"] in question.types),
@@ -108,14 +117,14 @@ def _form(question: Question, passage: Passage, mention: Row, matches: np.ndarra
         "noun_beside": noun[max(first - BESIDE, 0) : end + BESIDE].max(initial=0),
         "noun_before": noun[max(first - NEAR, 0) : end].max(initial=0),
         "same_preposition": float(bool(question.before_answer.intersection(before))),
-        "vague_date": float(asks_when and not has_digit),
-        "calendar_date": float(asks_when and has_digit and mention["date_value"] is not None),
+        "vague_date": float(question.asks_when and not has_digit),
+        "calendar_date": float(question.asks_when and has_digit and mention["date_value"] is not None),
         "lacks_year": float(question.asks_year and not re.search(r"\d{4}", mention["surface"])),
     }
 
 
 def _repeated(question: Question, passage: Passage, mention: Row, matches: np.ndarray) -> float:
-    """The share of the mention's words that the question has: 1 if it has a person's surname, or the mention no word."""
+    """The share of the mention's words that the question has. A surname is all, and so is a mention of small words."""
     own = [place for place in range(mention["first"], mention["end"]) if not is_small(passage.words[place].term)]
     others = [keyword != question.noun for keyword in question.keywords]
     is_asked = [bool((matches[place, others] == 1).any()) for place in own]

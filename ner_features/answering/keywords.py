@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from os.path import commonprefix
 
 import numpy as np
 from tantivy import Occur, Query
@@ -45,7 +44,9 @@ class Keywords:
         """For articles with any of the keywords, and better with those side by side as in the question."""
         words = [((term,), boost) for term, boost in zip(self._terms, self._boosts, strict=True)]
         clauses = [*words, *((phrase, PHRASE_WEIGHT) for phrase in self._phrases)]
-        return Query.boolean_query([(Occur.Should, Query.boost_query(phrase_query(one), boost)) for one, boost in clauses])
+        return Query.boolean_query(
+            [(Occur.Should, Query.boost_query(phrase_query(one), boost)) for one, boost in clauses]
+        )
 
     def matches(self, words: Sequence[Word], mentions: Sequence[Row]) -> np.ndarray:
         """[word, keyword]: 1 for the same word or an alias of the same name, KIN for a word like it, and else 0."""
@@ -59,6 +60,5 @@ class Keywords:
 def _likeness(term: str, keyword: str) -> float:
     if term == keyword:
         return 1
-    if term[:KIN_LETTERS] != keyword[:KIN_LETTERS] or not term[0].isalpha() or is_small(term):
-        return 0
-    return KIN if len(commonprefix([term, keyword])) >= KIN_SHARE * min(len(term), len(keyword)) else 0
+    shared = max(KIN_LETTERS, math.ceil(KIN_SHARE * min(len(term), len(keyword))))
+    return KIN if term[:shared] == keyword[:shared] and term[0].isalpha() and not is_small(term) else 0

@@ -23,6 +23,7 @@ class Question(NamedTuple):
     verbs: set[str]  # those that look like verbs
     noun: str | None  # the keyword for what the answer is, or counts: "city" in "which city"
     before_answer: set[str]  # the small words that are likely to stand before the answer
+    asks_when: bool  # for a date or a time, not a duration or an age
     asks_year: bool
     is_about_now: bool
 
@@ -82,6 +83,7 @@ def classify(text: str, language: str) -> Question:
         verbs={word.term for _, word in subject if word.folded.endswith(rules.verb_endings)} - names,
         noun=noun,
         before_answer=next((rules.prepositions[cue] for cue in cues if cue in rules.prepositions), set()),
+        asks_when=any(one in DATES for one in types) and not any(one in AMOUNTS for one in (*types, *asking["types"])),
         asks_year=noun in rules.years,
         is_about_now=any(word.folded in rules.present for word in words),
     )

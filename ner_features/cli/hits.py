@@ -7,12 +7,13 @@ import click
 
 from ner_features.analysis.connection import Row
 from ner_features.analysis.export import printable
+from ner_features.retrieval.index import Progress
 from ner_features.retrieval.snippets import MARK
 
 SECONDS_A_LINE = 5
 
 
-class IndexingProgress:
+class IndexingProgress(Progress):
     """Plain lines on standard error, which also suit a log."""
 
     def __init__(self) -> None:

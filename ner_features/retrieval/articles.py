@@ -51,7 +51,9 @@ def _by_row_group(folder: Folder, places: Sequence[Place]) -> list[tuple[str, in
     for name, own in of_part.items():
         with folder.parquet(name) as file:
             starts = np.cumsum([0, *(file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))])
-        for place, end in zip(own, np.searchsorted(starts, [place.row for place in own], "right").tolist(), strict=True):
+        for place, end in zip(
+            own, np.searchsorted(starts, [place.row for place in own], "right").tolist(), strict=True
+        ):
             groups[name, end - 1][place.row - int(starts[end - 1])] = place
     return [(name, group, rows) for (name, group), rows in groups.items()]
 

@@ -30,7 +30,9 @@ class IndexFolder:
     def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
         """The lock ends with its process, however that ends."""
         lock = self.path.with_suffix(".lock")
-        with lock.open("a") as file:
+        with self._writing():
+            file = lock.open("a")
+        with file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -51,20 +53,32 @@ class IndexFolder:
     def seal(self) -> None:
         """Call this only when no writer is at work."""
         draft = self._seal.with_suffix(".draft")
-        draft.write_bytes(orjson.dumps({"version": self.version, "files": self._segment_files()}))
-        draft.replace(self._seal)
+        with self._writing():
+            draft.write_bytes(orjson.dumps({"version": self.version, "files": self._segment_files()}))
+            draft.replace(self._seal)
 
     def clear(self) -> None:
-        with suppress(FileNotFoundError):
-            shutil.rmtree(self.path)
-        self.path.mkdir()
+        with self._writing():
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self.path)
+            self.path.mkdir()
         self.seal()
+
+    def unwritable(self, error: Exception) -> StorageFailed:
+        return StorageFailed(f"{self.path}: cannot write the search index: {error}")
 
     def remove_unused_neighbours(self) -> None:
         """A deleted data set would leave its index for ever."""
         for lock in self.path.parent.glob("*.lock"):
             if time.time() - lock.stat().st_mtime > UNUSED_SECONDS:
                 shutil.rmtree(lock.with_suffix(""), ignore_errors=True)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self.unwritable(error) from error
 
     def _segment_files(self) -> dict[str, list[int]]:
         """The size and time of each file that tantivy writes only once: all but its JSON files and locks."""

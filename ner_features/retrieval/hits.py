@@ -7,14 +7,13 @@ import numpy as np
 from tantivy import Query
 
 from ner_features.analysis.connection import Row
-from ner_features.analysis.queries import mentions_of
-from ner_features.analysis.selection import Filters, Selection
+from ner_features.analysis.queries import articles_naming
+from ner_features.analysis.selection import ARTICLE, Filters, Selection, per_article
 from ner_features.retrieval.articles import Place
 from ner_features.retrieval.index import Index
 
 FEW = 20_000  # up to this many kept articles are named to tantivy; of more, enough are among the first hits
 WIDENING = 8
-REVISION = "('0x' || revision)::UBIGINT AS revision"
 
 
 class Hit(NamedTuple):
@@ -31,13 +30,11 @@ def kept_positions(selection: Selection, index: Index, companion: Row | None = N
     """The positions in the index of the articles to search, or None for all. `companion` is a row from `find`."""
     if companion is None and selection.filters == Filters():
         return None
-    tables = [
-        *(["kept_mentions"] if selection.filters.listed else []),
-        *([mentions_of(selection, companion)] if companion else []),
-    ]
-    revisions = " INTERSECT ".join(f"SELECT DISTINCT revision FROM {table}" for table in tables)
-    query = f"SELECT {REVISION} FROM {f'({revisions})' if tables else 'kept_articles'} ORDER BY 1"
-    return index.positions("revision", selection.connection.execute(query).fetchnumpy()["revision"])
+    articles = articles_naming(selection, companion) if companion else "kept_revisions"
+    if selection.filters.listed:
+        articles = selection.only_listed(f"({per_article(articles)})")
+    kept = selection.connection.execute(f"SELECT DISTINCT article FROM {articles} ORDER BY 1").fetchnumpy()
+    return index.positions("revision", kept["article"])
 
 
 def best_hits(
@@ -67,12 +64,12 @@ def _one_of_each_story(
     copies = selection.connection.execute(
         f"""
         WITH hit AS (SELECT story_id FROM articles WHERE revision IN (SELECT unnest(string_split(?, ' '))))
-        SELECT {REVISION}, hash(story_id) AS story FROM kept_articles SEMI JOIN hit USING (story_id)
+        SELECT {ARTICLE}, hash(story_id) AS story FROM kept_articles SEMI JOIN hit USING (story_id)
         ORDER BY article_id <> story_id, published, article_id
         """,
         [" ".join(f"{revision:016x}" for revision in index.entries["revision"][positions].tolist())],
     ).fetchnumpy()
-    members = index.positions("revision", copies["revision"])
+    members = index.positions("revision", copies["article"])
     story_of = dict(zip(members.tolist(), copies["story"].tolist(), strict=True))
     matching, _ = index.best(query, len(members), members)
     earliest: dict[int, int] = {}

@@ -9,8 +9,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import metadata
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import tantivy
@@ -20,7 +21,6 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 from ner_features.analysis.connection import Row
 from ner_features.dataset import Dataset
 from ner_features.dataset.staging import published
-from ner_features.errors import StorageFailed
 from ner_features.retrieval.articles import WORDING, Place, read_articles, stretches
 from ner_features.retrieval.cache import IndexFolder
 from ner_features.retrieval.terms import Analyser, analyser_of
@@ -41,20 +41,14 @@ SCHEMA = (
 Parts = dict[str, np.ndarray]  # for each part's name, an ENTRY for each of its rows
 
 
-class Progress(Protocol):
+class Progress:
+    """Is told how indexing goes. This one shows nothing."""
+
     def waiting(self) -> None:
         """Another process is indexing."""
 
     def indexed(self, done: int, total: int) -> None:
         """Called for each article that is added."""
-
-
-class Silent:
-    def waiting(self) -> None:
-        pass
-
-    def indexed(self, done: int, total: int) -> None:
-        pass
 
 
 class Index:
@@ -109,7 +103,7 @@ def open_index(dataset: Dataset, progress: Progress) -> Index:
 def _version(analyser: Analyser) -> str:
     """Changes with anything that decides what is in the index."""
     code = [Path(__file__).with_name(name).read_text("utf-8") for name in ("terms.py", "articles.py", "index.py")]
-    return xxh3_64_hexdigest(repr([tantivy.__version__, analyser.rules, code]).encode())
+    return xxh3_64_hexdigest(repr([metadata.version("tantivy"), analyser.rules, code]).encode())
 
 
 def _open_or_start(folder: IndexFolder) -> tuple[tantivy.Index, Parts]:
@@ -144,7 +138,7 @@ def _writer(index: tantivy.Index, folder: IndexFolder) -> Iterator[tantivy.Index
         finally:
             writer.wait_merging_threads()
     except ValueError as error:  # how tantivy reports a full disk
-        raise StorageFailed(f"{folder.path}: cannot write the search index: {error}") from error
+        raise folder.unwritable(error) from error
 
 
 def _catch_up(

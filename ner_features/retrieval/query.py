@@ -15,7 +15,8 @@ MOST_WORDS, MOST_LETTERS = 64, 1000
 Phrase = tuple[str, ...]  # the terms of one word, or of several in a row
 
 _QUOTES = '"«»“”„'
-_ITEM = re.compile(rf"(?P<minus>(?<!\S)[-−–])?(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]?|(?P<bare>[^\s{_QUOTES}]+))")
+_QUOTED = rf"[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]?"
+_ITEM = re.compile(rf"(?P<minus>(?<!\S)[-−–])?(?:{_QUOTED}|(?P<bare>[^\s{_QUOTES}]+))")
 
 
 class Wanted(NamedTuple):
@@ -32,20 +33,30 @@ def parse(typed: str, analyser: Analyser) -> Wanted:
     """Words, "phrases", and -exclusions of either. A word with signs in it, such as Covid-19, is a phrase."""
     require_short(typed, analyser)
     included: list[Phrase] = []
+    required: list[Phrase] = []
     excluded: list[Phrase] = []
     for item in _ITEM.finditer(typed):
-        if phrase := tuple(analyser.terms(item["quoted"] or item["bare"] or "")):
-            (excluded if item["minus"] else included).append(phrase)
+        if not (phrase := tuple(analyser.terms(item["quoted"] or item["bare"] or ""))):
+            continue
+        if item["minus"]:
+            excluded.append(phrase)
+            continue
+        included.append(phrase)
+        if item["quoted"] or not all(map(is_small, phrase)):
+            required.append(phrase)
     if not included:
         raise UserError(f"{typed[:60]!r} has no word to look for{', only words to leave out' if excluded else ''}.")
-    required = [phrase for phrase in included if len(phrase) > 1 or not is_small(phrase[0])] or included
     in_order = [term for phrase in included for term in phrase]
-    return Wanted(list(dict.fromkeys(required)), excluded, neighbours(in_order) if len(included) > 1 else [])
+    return Wanted(
+        list(dict.fromkeys(required or included)), excluded, neighbours(in_order) if len(included) > 1 else []
+    )
 
 
 def require_short(typed: str, analyser: Analyser) -> None:
     if len(typed) > MOST_LETTERS or len(analyser.terms(typed)) > MOST_WORDS:
-        raise UserError(f"{typed[:60]!r}… is too long: give at most {MOST_WORDS} words, in {MOST_LETTERS:,} characters.")
+        raise UserError(
+            f"{typed[:60]!r}… is too long: give at most {MOST_WORDS} words, in {MOST_LETTERS:,} characters."
+        )
 
 
 def neighbours(terms: Sequence[str]) -> list[Phrase]:

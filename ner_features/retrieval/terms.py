@@ -48,7 +48,9 @@ class Analyser:
         self._seam = re.compile(rules.get("seam", "(?!)"))
         self._small_words = set(fold(rules.get("small_words", "")).split())
         self._shortest_roots = {
-            ending: shortest for shortest, endings in rules.get("endings", {}).items() for ending in fold(endings).split()
+            ending: shortest
+            for shortest, endings in rules.get("endings", {}).items()
+            for ending in fold(endings).split()
         }
         self._longest_ending = max(map(len, self._shortest_roots), default=0)
         self._stem_changes = rules.get("stem_changes", {})
@@ -98,8 +100,7 @@ class Analyser:
 
     def _words_of_chunk(self, chunk: str) -> list[tuple[str, int, int]]:
         if "\n" in chunk:
-            # An invisible character for each one of a division joins the halves, and keeps the offsets.
-            chunk = _DIVISION.sub(lambda division: "\u00ad" * len(division[0]), chunk)
+            chunk = _DIVISION.sub(_mended, chunk)
         words = []
         for found in _WORD.finditer(chunk):
             start = found.start()
@@ -135,6 +136,11 @@ class Analyser:
             if root.endswith(long) and len(root) - len(long) >= SHORTEST_ROOT:
                 return root.removesuffix(long) + short
         return root
+
+
+def _mended(division: re.Match[str]) -> str:
+    """Invisible characters in a division's place join the halves of the word, and keep the offsets."""
+    return "\u00ad" * len(division[0]) if division.string[division.end()].islower() else division[0]
 
 
 class _Remembered(dict[str, Value]):
