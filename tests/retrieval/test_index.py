@@ -11,6 +11,7 @@ from ner_features.dataset import Dataset
 from ner_features.retrieval import cache, index
 from ner_features.retrieval.search import search
 from tests.pipelines.archive import Archive, story
+from tests.pipelines.conftest import fake_tagger  # noqa: F401
 
 
 class Counting(index.Progress):
@@ -36,7 +37,7 @@ def night(archive, *records):
 
 
 @pytest.fixture
-def archive(tmp_path, index_cache):
+def archive(tmp_path, index_cache, fake_tagger):  # noqa: F811
     archive = Archive(tmp_path)
     night(archive, story(1, "το μήλο είναι κόκκινο"), story(2, "το μήλο είναι πράσινο"))
     return archive
