@@ -101,14 +101,15 @@ def _token_files(folder: Folder, manifest: FeatureManifest) -> list[str]:
 
 
 def _models(folder: Folder, setup: Setup, writer: Writer, is_new: bool) -> Models:
-    """Those of the feature table, and the data set's topic model if it has one."""
-    if writer.manifest is not None and not is_new:
-        setup = setup.model_copy(update={"topics_id": writer.manifest.setup.topics_id})
-        if setup != writer.manifest.setup:
-            raise OtherSetup(
-                f"{writer.folder.location}: its articles were tagged with another model, gazetteer or --any-language "
-                "than this feature table. Give a new data set, or first bring this one in line with `tag --retag`."
-            )
+    """Those of the feature table. A data set that exists keeps its own topic model, or goes on without one."""
+    if writer.manifest is None:
+        return Models(setup, {}, partial(stored_model, folder))
+    setup = setup.model_copy(update={"topics_id": writer.manifest.setup.topics_id})
+    if not is_new and setup != writer.manifest.setup:
+        raise OtherSetup(
+            f"{writer.folder.location}: its articles were tagged with another model, gazetteer or --any-language "
+            "than this feature table. Give a new data set, or first bring this one in line with `tag --retag`."
+        )
     return Models(setup, {}, lambda name: stored_model(writer.folder if name.startswith("topics") else folder, name))
 
 
@@ -178,7 +179,8 @@ def _carry_over(folder: Folder, commit: Commit, is_new: bool) -> Staged:
             first += file["counts"]
     intake.hold(folder.read_all(EMBARGO_FOLDER))
     if is_new:
-        for table in (LEDGER_FOLDER, HISTORY_FOLDER, "changes"):
+        commit.write(HISTORY_FOLDER, [arriving_in(commit.staging.run_id, folder.read_all(HISTORY_FOLDER))])
+        for table in (LEDGER_FOLDER, "changes"):
             commit.write(table, [folder.read_all(table)])
     else:
         intake.announce(_withdrawals(folder))
