@@ -42,7 +42,7 @@ class DateValues:
         if unsure.any():
             tenses = tenses_at(labelled, starts[unsure], self._rules)
             values[dates[unsure]] = self._place(meanings[unsure], days[unsure], tenses)
-        return self._texts.take(pa.array(values, mask=values < 0))
+        return self._texts.take(values, values >= 0)
 
     def _start_afresh(self) -> None:
         self._phrases, self._meaning_of_phrase = Index(), np.zeros(0, np.int32)

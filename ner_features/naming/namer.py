@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from ner_features.naming.date_values import DateValues
 from ner_features.naming.linking import GENDER, SURE_GENDER, WORDS
-from ner_features.naming.named import NamedPhrases
+from ner_features.naming.named import Identity, NamedPhrases
 from ner_features.naming.own_names import OwnNames, PhraseNamer
 from ner_features.naming.phrases import (
     PERSON,
@@ -19,6 +19,7 @@ from ner_features.naming.phrases import (
     span_cues,
     with_tags,
 )
+from ner_features.naming.traits import TraitFinder
 from ner_features.text.cues import NO_CUE
 from ner_features.text.grammar import tag_of
 from ner_features.text.hashing import Index, append_rows
@@ -43,48 +44,43 @@ NameLookup = Callable[[AnalysedWords, np.ndarray, list[int]], dict[int, ListedNa
 
 
 class Namer:
-    """Names labelled spans. Each distinct phrase is worked out once, and then only its article's part is left to do."""
+    """Names labelled spans. Each distinct phrase is worked out once."""
 
     def __init__(self, lexicon: Lexicon, types: EntityTypes, look_up: NameLookup) -> None:
         self._lexicon, self._look_up, self._own_names = lexicon, look_up, PhraseNamer(lexicon)
         self._types, self._roles = list(types), role_numbers(types)
         self._is_declined, self._is_date = has_role(types, Role.NAME, Role.PERSON), has_role(types, Role.DATE)
-        self._dates = DateValues(lexicon)
+        self._dates, self._trait_finder = DateValues(lexicon), TraitFinder(lexicon.language)
         self._start_afresh()
 
     def __len__(self) -> int:
         """The number of phrases that are cached."""
-        return len(self._named)
+        return len(self.named)
 
-    def name(self, labelled: Labelled, published: pa.Array | None) -> dict[str, pa.Array]:
-        """Each span's `entity_key`, `name`, `gazetteer_id` and `date_value`. `published` has each article's date."""
+    def name(self, labelled: Labelled, published: pa.Array | None) -> tuple[np.ndarray, pa.Array]:
+        """Each span's row of `named`, which holds until the next call, and its date value.
+
+        `published` has each article's date.
+        """
         tokens, spans, _ = labelled
         cues = span_cues(tokens, spans, self._is_declined, self._is_date)
         hashes = fingerprints(tokens.passages, spans, cues)
         rows = self._rows(labelled, cues, hashes)
-        columns = self._named.linked(rows, np.searchsorted(spans.starts, tokens.passages.article_tokens))
-        return columns | {"date_value": self._dates.of(labelled, self._is_date[spans.types], cues, hashes, published)}
+        return rows, self._dates.of(labelled, self._is_date[spans.types], cues, hashes, published)
 
-    def keep_people(self, labelled: Labelled, kept: NamedPhrases) -> np.ndarray:
-        """Copy the people into `kept`, to be linked with those of other batches, and return their rows there."""
-        spans = labelled.spans.take(self._roles[labelled.spans.types] == PERSON)
-        cues = span_cues(labelled.tokens, spans, self._is_declined, self._is_date)
-        rows = self._rows(labelled._replace(spans=spans), cues, fingerprints(labelled.tokens.passages, spans, cues))
-        return kept.copy_from(self._named, rows)
-
-    def read_name(self, name: str, entity_type: str) -> tuple[str, str, str | None]:
+    def read_name(self, name: str, entity_type: str) -> Identity:
         """The key, name and gazetteer id of a name that is given in the nominative."""
-        types, named = np.array([self._types.index(entity_type)]), NamedPhrases()
+        types, named = np.array([self._types.index(entity_type)]), NamedPhrases(self._trait_finder)
         rows, _ = self._add(self._read_texts([name], types), types, named)
-        key, listed_name, gazetteer_id = (column[0].as_py() for column in named.columns(rows).values())
+        key, listed_name, gazetteer_id = named[rows[0]]
         return key, listed_name if gazetteer_id else name, gazetteer_id
 
     def _start_afresh(self) -> None:
-        self._index, self._named = Index(), NamedPhrases()
-        self._found = np.zeros((0, 2), np.int32)  # by the index's numbers: a row of `_named`, and its `tags_read`
+        self._index, self.named = Index(), NamedPhrases(self._trait_finder)
+        self._found = np.zeros((0, 2), np.int32)  # by the index's numbers: a row of `named`, and its `tags_read`
 
     def _rows(self, labelled: Labelled, cues: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-        """Each span's row of `_named`. A phrase is first named without its grammar, which most do not need."""
+        """Each span's row of `named`. A phrase is first named without its grammar, which most do not need."""
         if len(self) > MOST_NAMES:
             self._start_afresh()
         tokens, spans, tags_at = labelled
@@ -112,7 +108,7 @@ class Namer:
         if len(new):
             spans = spans.take(new)
             phrases = read_phrases(self._lexicon, passages, spans, self._roles, cues[new], tags_at)
-            self._found = append_rows(self._found, known, np.column_stack(self._add(phrases, spans.types, self._named)))
+            self._found = append_rows(self._found, known, np.column_stack(self._add(phrases, spans.types, self.named)))
         return self._found[:, 0][numbers], self._found[:, 1][numbers]
 
     def _add(self, phrases: Phrases, types: np.ndarray, named: NamedPhrases) -> tuple[np.ndarray, np.ndarray]:

@@ -2,108 +2,137 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
-from itertools import groupby, pairwise
-from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
 
-from ner_features.naming import involved
-from ner_features.naming.article_names import ORGANISATIONS, WIDEST_BRACKET, ArticleNames, Mention
+from ner_features.entity_types import GROUPS
+from ner_features.naming.article_names import ArticleNames, Located
 from ner_features.naming.institutions import Institutions
+from ner_features.naming.named import NamedPhrases
 from ner_features.naming.vague_names import NameReader, VagueNames
 from ner_features.schemas import ACRONYM_MARK, SHORT_FORMS
-from ner_features.text.folding import cached_fold, fold
-from ner_features.text.rules import WithinArticleRules
+from ner_features.text.folding import fold
+from ner_features.text.hashing import ABSENT, Index
+from ner_features.text.language import Language
+from ner_features.text.passages import FIELDS
+from ner_features.text.strings import Strings
 
 ACRONYM = re.compile(r"(?:[^\W\d_]\.?){2,10}")
 OPENING_BRACKET = re.compile(r"[»\"]?\s*\(\s*")
+WIDEST_BRACKET = 4  # characters between a name and the one in brackets after it
 LONGEST_HOMOGRAPH = 5  # letters; a longer word in capitals is only shouted
-RENAMED = ("entity_key", "name", "gazetteer_id")
+SHOUTING_REACH = 20  # characters either side of a word that show whether all is in capitals
+_NO_SHORT_FORMS = SHORT_FORMS.empty_table()
 
 
 class WithinArticle:
-    def __init__(self, rules: WithinArticleRules, read_name: NameReader) -> None:
-        self._institutions, self._vague = Institutions(rules), VagueNames(rules, read_name)
-        self._traits = lru_cache(1 << 17)(self._traits_of)
+    """Each rule finds its few mentions among those of all the articles at once."""
 
-    def rename(self, found: pa.Table, articles: pa.Table, first_row: int) -> tuple[pa.Table, pa.Table]:
-        """FOUND with its keys as each article decides them, and the SHORT_FORMS that may hold in other articles too."""
-        places = involved.places(found, self._traits)
-        columns = found.select(list(Mention.__annotations__)[1:]).take(places).columns
-        mentions = map(Mention, places.tolist(), *(column.to_pylist() for column in columns))
-        changed: list[Mention] = []
-        short_forms: list[tuple] = []
-        for row, own in groupby(mentions, attrgetter("row")):
-            names = ArticleNames(list(own), articles, row - first_row)
-            if len(names.people) > 1:
-                _join_first_names(names)
-            if names.organisations:
-                _mark_homographs(names)
-                self._institutions.give_countries(names)
-                _join_acronyms(names)
-            self._vague.settle(names)
-            if len(names.organisations) > 1:
-                self._join_short_forms(names)
-            changed += names.changed
-            short_forms += names.short_forms.values()
-        return _with_changes(found, changed), pa.Table.from_struct_array(pa.array(short_forms, pa.struct(SHORT_FORMS)))
+    def __init__(self, language: Language, types: list[str], read_name: NameReader) -> None:
+        self._institutions = Institutions(language, types)
+        self._vague = VagueNames(language.rules.within_article, types, read_name)
+        group_of = {name: group for group, names in enumerate(GROUPS.values()) for name in names}
+        self._types, self._groups = pa.array(types), np.array([group_of.get(name, ABSENT) for name in types])
 
-    def _traits_of(self, name: str) -> int:
-        return involved.traits(name, name in self._institutions, name in self._vague)
+    def rename(
+        self, at: Located, text: Strings, rows: np.ndarray, named: NamedPhrases, articles: pa.Table, first_row: int
+    ) -> pa.Table:
+        """Change the mentions' `rows` of `named`, and return the SHORT_FORMS that may hold in other articles too."""
+        groups = self._groups[at.types]
+        chosen = np.flatnonzero(groups != ABSENT)
+        names = ArticleNames(at.take(chosen), groups[chosen], text, rows[chosen], named)
+        if len(names.people) > 1:
+            _join_first_names(names)
+        if len(names.organisations):
+            _mark_homographs(names)
+            self._institutions.give_countries(names, articles)
+            _join_acronyms(names)
+        self._vague.settle(names)
+        if len(names.organisations) > 1:
+            _join_short_forms(names)
+        rows[chosen] = names.rows
+        return self._short_forms(names, first_row) if names.short_forms else _NO_SHORT_FORMS
 
-    def _join_short_forms(self, names: ArticleNames) -> None:
-        """Μπάγερν, after Μπάγερν Μονάχου. A short name that comes first is a name in its own right."""
-        for short, long in _lone_first_words(names.organisations):
-            both = names.by_key[short.entity_key] + names.by_key[long.entity_key]
-            in_text = (one for one in both if one.field == "text" and one.type in ORGANISATIONS)
-            first = min(in_text, key=attrgetter("place"), default=short)
-            if first.entity_key == long.entity_key and not short.name.isupper() and short.name not in self._vague:
-                names.join(short, long, holds_elsewhere=short.name not in self._institutions)
+    def _short_forms(self, names: ArticleNames, first_row: int) -> pa.Table:
+        found = np.array(names.short_forms)
+        mentions, short, long = found[np.argsort(names.articles[found[:, 0]], kind="stable")].T
+        rows, types, named = names.articles[mentions] + first_row, names.at.types[mentions], names.named
+        columns = [rows, self._types.take(types), named.names.take(short), *map(named.keys.take, (long, short))]
+        return pa.table(columns, schema=SHORT_FORMS)
+
+
+def _join_short_forms(names: ArticleNames) -> None:
+    """Μπάγερν, after Μπάγερν Μονάχου. A short name that comes first is a name in its own right."""
+    shorts, longs = _lone_first_words(names, names.organisations)
+    if not len(shorts):
+        return
+    in_text = names.organisations[names.at.fields[names.organisations] % len(FIELDS) == FIELDS.index("text")]
+    by_first_use = Index(names.in_article("key", in_text))
+    short_use, long_use = (by_first_use.find(names.in_article("key", these)) for these in (shorts, longs))
+    long_is_first = (long_use != ABSENT) & ((short_use == ABSENT) | (long_use < short_use))
+    short = names.traits[shorts]
+    joined = long_is_first & ~short["in_capitals"] & ~short["is_vague"]
+    names.join(shorts[joined], longs[joined], hold_elsewhere=~short["is_institution"][joined])
 
 
 def _join_first_names(names: ArticleNames) -> None:
-    surnames = {one.name.rpartition(" ")[2] for one in names.people if " " in one.name}
-    for lone, full in _lone_first_words(names.people):
-        if lone.name not in surnames:
-            names.join(lone, full, holds_elsewhere=False)
+    lone, full = _lone_first_words(names, names.people)
+    if len(lone):
+        surnames = Index(names.in_article("last_word", names.people[~names.traits["one_word"][names.people]]))
+        joined = surnames.find(names.in_article("last_word", lone)) == ABSENT
+        names.join(lone[joined], full[joined], hold_elsewhere=np.zeros(joined.sum(), np.bool_))
 
 
-def _lone_first_words(mentions: list[Mention]) -> list[tuple[Mention, Mention]]:
-    """Each name of one word, with the only longer name that begins with it."""
-    lone = {mention.name: mention for mention in mentions if " " not in mention.name}
-    owners: dict[str, dict[str, Mention]] = defaultdict(dict)
-    for mention in mentions if lone else ():
-        first_word, space, _ = mention.name.partition(" ")
-        if space and first_word in lone:
-            owners[first_word][mention.entity_key] = mention
-    return [(lone[word], *longer.values()) for word, longer in owners.items() if len(longer) == 1]  # type: ignore[misc]
+def _lone_first_words(names: ArticleNames, mentions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The last mention of each name of one word, and that of the only longer name that begins with it."""
+    is_lone, first_words = names.traits["one_word"][mentions], names.in_article("first_word", mentions)
+    lone_words = Index()
+    numbers, _ = lone_words.add(first_words[is_lone])
+    last_mentions = np.zeros(lone_words.size, np.int64)
+    np.maximum.at(last_mentions, numbers, mentions[is_lone])
+    found = lone_words.find(first_words[~is_lone])
+    lone, longer = last_mentions[found[found != ABSENT]], mentions[~is_lone][found != ABSENT]
+    owners: dict[int, dict[int, int]] = defaultdict(dict)
+    for short, key, long in zip(lone.tolist(), names.traits["key"][longer].tolist(), longer.tolist(), strict=True):
+        owners[short][key] = long
+    pairs = np.array([(short, *longs.values()) for short, longs in owners.items() if len(longs) == 1], np.int64)
+    return pairs.ravel()[::2], pairs.ravel()[1::2]
 
 
 def _mark_homographs(names: ArticleNames) -> None:
     """ΑΜΠΕ is not Άμπε: among small letters, a short name in capitals that also spells a word is an acronym."""
-    people = {mention.entity_key for mention in names.people}
-    for mention in names.organisations:
-        if len(mention.surface) <= LONGEST_HOMOGRAPH and mention.surface.isupper() and mention.gazetteer_id is None:
-            spells_a_word = not mention.name.isupper() and cached_fold(mention.name) == cached_fold(mention.surface)
-            if spells_a_word or mention.entity_key in people:
-                around = names.texts[mention.field][max(mention.start_char - 20, 0) : mention.end_char + 20]
-                if not around.isupper():
-                    names.rename(mention, mention.entity_key + ACRONYM_MARK, mention.surface)
+    at, bodies, describe = names.at, names.organisations, names.named.trait_finder.of_stretches
+    short = bodies[(at.ends[bodies] - at.starts[bodies] <= LONGEST_HOMOGRAPH) & ~names.traits["is_listed"][bodies]]
+    if not len(short):
+        return
+    surface, name = describe(names.text.chars, at.starts[short], at.ends[short]), names.traits[short]
+    spells_a_word = ~name["in_capitals"] & (name["folded"] == surface["folded"])
+    is_person_too = Index(names.in_article("key", names.people)).find(names.in_article("key", short)) != ABSENT
+    marked = short[surface["in_capitals"] & (spells_a_word | is_person_too)]
+    marked = marked[~describe(names.text.chars, *names.around(marked, SHOUTING_REACH))["in_capitals"]]
+    each = zip(names.keys(marked), names.surfaces(marked), strict=True)
+    names.rename(marked, [(key + ACRONYM_MARK, written, None) for key, written in each])
 
 
 def _join_acronyms(names: ArticleNames) -> None:
     """Ευρωπαϊκό Λαϊκό Κόμμα (ΕΛΚ), or the other way round."""
-    for one, other in pairwise(names.organisations):
-        if 0 < other.start_char - one.end_char <= WIDEST_BRACKET and OPENING_BRACKET.fullmatch(
-            names.between(one, other)
-        ):
-            for short, long in ((other, one), (one, other)):
-                if " " not in short.name and _abbreviates(short.surface, long.surface):
-                    pair = (short, long) if short.gazetteer_id is None else (long, short)
-                    names.join(*pair, holds_elsewhere=True)
-                    break
+    bodies, one_word, is_listed = names.organisations, names.traits["one_word"], names.traits["is_listed"]
+    near = np.flatnonzero(names.are_near(bodies[:-1], bodies[1:], WIDEST_BRACKET))
+    if not len(near):
+        return
+    between = names.between(bodies[near], bodies[near + 1])
+    near = near[np.array([OPENING_BRACKET.fullmatch(text) is not None for text in between])]
+    both = np.append(bodies[near], bodies[near + 1])
+    surfaces, pairs = dict(zip(both.tolist(), names.surfaces(both), strict=True)), []
+    for one, other in both.reshape(2, -1).T.tolist():
+        for short, long in ((other, one), (one, other)):
+            if one_word[short] and _abbreviates(surfaces[short], surfaces[long]):
+                pairs.append((long, short) if is_listed[short] else (short, long))
+                break
+    if pairs:
+        shorts, longs = np.array(pairs).T
+        names.join(shorts, longs, hold_elsewhere=np.ones(len(pairs), np.bool_))
 
 
 def _abbreviates(acronym: str, name: str) -> bool:
@@ -112,17 +141,6 @@ def _abbreviates(acronym: str, name: str) -> bool:
         return False
     if acronym.isascii() != name[0].isascii():
         return acronym.isascii() and acronym.isupper() and len(acronym) <= len(name.split()) + 1
-    letters, spelled = fold(acronym).replace(".", ""), iter(fold(name))
-    return letters[0] == fold(name)[0] and all(letter in spelled for letter in letters)
-
-
-def _with_changes(found: pa.Table, changed: list[Mention]) -> pa.Table:
-    if not changed:
-        return found
-    rows = np.arange(len(found))
-    rows[[mention.place for mention in changed]] = len(found) + np.arange(len(changed))
-    for column in RENAMED:
-        values = pa.array([getattr(mention, column) for mention in changed], pa.string())
-        renamed = pa.concat_arrays([*found[column].chunks, values]).take(rows)
-        found = found.set_column(found.schema.get_field_index(column), column, renamed)
-    return found
+    letters, folded = fold(acronym).replace(".", ""), fold(name)
+    spelled = iter(folded)
+    return letters[0] == folded[0] and all(letter in spelled for letter in letters)

@@ -10,9 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ner_features.errors import UserError
+from ner_features.tagger import pieces
+from ner_features.tagger.pieces import Before, Piece
 from ner_features.text.grammar import tag_of
 from ner_features.text.lexicon import Lexicon
-from ner_features.text.passages import FIELDS, GivenTokens, Passages, text_field
+from ner_features.text.passages import FIELDS, GivenTokens, text_field
 from ner_features.text.strings import Strings, decoded
 from ner_features.text.tokens import Tokens
 
@@ -21,7 +23,7 @@ _BYTES_BESIDE_TEXT = 200  # what an article counts for even if its text is empty
 
 
 class ArticleBatch(NamedTuple):
-    """Some consecutive articles, cut into tokens."""
+    """Some consecutive articles, or a piece of a long one, cut into tokens."""
 
     first_row: int  # in the table that the tagger was given
     articles: pa.Table
@@ -29,6 +31,8 @@ class ArticleBatch(NamedTuple):
     word_count: np.ndarray  # [article]
     in_language: np.ndarray  # [article]
     wanted: np.ndarray  # [token] whether it is to be tagged
+    before: Before
+    is_whole: bool  # or else a piece
 
     @property
     def published(self) -> pa.Array | None:
@@ -64,34 +68,41 @@ def _as_date(day: Any) -> Any:
 
 
 def in_batches(articles: pa.Table) -> Iterator[tuple[int, pa.Table]]:
-    """Slices of about BATCH_BYTES of text, each with its first row."""
+    """Slices of about BATCH_BYTES of text, each with its first row. An article that may need pieces is alone in one."""
     if "text" not in articles.schema.names:
         raise UserError(f"no text column (found: {', '.join(articles.schema.names)}).")
     firsts = [0] if len(articles) else []
     if len(articles) > 1:
-        sizes = pc.binary_length(articles["text"].cast(pa.large_string())).fill_null(0).to_numpy()
-        batch_numbers = np.cumsum(sizes + _BYTES_BESIDE_TEXT) // BATCH_BYTES
-        firsts += (np.flatnonzero(np.diff(batch_numbers)) + 1).tolist()
+        columns = (articles[name].cast(pa.large_string()) for name in FIELDS if name in articles.schema.names)
+        sizes = np.sum([pc.binary_length(column).fill_null(0).to_numpy() for column in columns], axis=0)
+        batch_numbers, is_long = np.cumsum(sizes + _BYTES_BESIDE_TEXT) // BATCH_BYTES, sizes > pieces.PIECE_CHARS
+        firsts += (np.flatnonzero((np.diff(batch_numbers) > 0) | is_long[:-1] | is_long[1:]) + 1).tolist()
     for first, end in pairwise([*firsts, len(articles)]):
         yield first, articles.slice(first, end - first)
 
 
-def read_articles(articles: pa.Table, lexicon: Lexicon) -> Passages:
-    """Tokens and sentences, outside the `untagged` stretches. Given tokens, grammar and lemmas are kept."""
-    fields = _fields(articles)
-    if "given_tokens" not in articles.schema.names or articles["given_tokens"].null_count == len(articles):
-        return lexicon.tokenise(fields)
-    given = _given_tokens(articles["given_tokens"].combine_chunks())
-    _check_offsets(given, np.diff(fields.offsets)[text_field(given.articles)])
-    return lexicon.tokenise(fields, given)
+def read_articles(articles: pa.Table, lexicon: Lexicon) -> Iterator[Piece]:
+    """Tokens and sentences, outside the `untagged` stretches; a long article's in pieces, and any others' at once.
+
+    Given tokens, grammar and lemmas are kept.
+    """
+    fields = read_fields(articles)
+    if "given_tokens" in articles.schema.names and articles["given_tokens"].null_count < len(articles):
+        given = _given_tokens(articles["given_tokens"].combine_chunks())
+        _check_offsets(given, np.diff(fields.offsets)[text_field(given.articles)])
+        yield Piece(lexicon.tokenise(fields, given))
+    elif len(articles) > 1:
+        yield Piece(lexicon.tokenise(fields))
+    else:
+        yield from pieces.in_pieces(fields, lexicon)
 
 
-def _fields(articles: pa.Table) -> Strings:
+def read_fields(articles: pa.Table) -> Strings:
     """Each article's FIELDS in turn. An untagged stretch is a blank line as long as itself, so that offsets hold."""
-    missing = pa.chunked_array([pa.nulls(len(articles))])
+    missing = pa.chunked_array([pa.nulls(len(articles), pa.large_string())])
     columns = [articles[name] if name in articles.schema.names else missing for name in FIELDS]
     end_to_end = pa.concat_arrays([chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks])
-    fields = decoded(end_to_end.take(np.arange(len(end_to_end)).reshape(len(FIELDS), -1).T.ravel()))
+    fields = decoded(end_to_end, order=np.arange(len(end_to_end)).reshape(len(FIELDS), -1).T.ravel())
     if "untagged" in articles.schema.names:
         lists = articles["untagged"].combine_chunks()
         stretches, rows = lists.flatten(), pc.list_parent_indices(lists).to_pylist()

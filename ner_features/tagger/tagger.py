@@ -1,7 +1,7 @@
 """The tagger: articles in, mentions out."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -15,14 +15,12 @@ from ner_features.model.evidence import ListedTokens
 from ner_features.model.labeller import Labeller
 from ner_features.model.model import Model
 from ner_features.model.stored import pack_model, unpack_model
-from ner_features.naming.namer import Namer
-from ner_features.naming.within_article import WithinArticle
 from ner_features.schemas import FOUND, SHORT_FORMS
 from ner_features.tagger import user_gazetteer
 from ner_features.tagger.articles import ArticleBatch, article_table, in_batches, read_articles
+from ner_features.tagger.finishing import Finisher
 from ner_features.tagger.gazetteers import Gazetteers
 from ner_features.tagger.language_check import check_language
-from ner_features.tagger.mentions import mention_table
 from ner_features.tagger.overrides import apply_matches
 from ner_features.tagger.regions import Regions
 from ner_features.text.contexts import ADDRESS
@@ -63,8 +61,7 @@ class Tagger:
         self._regions = Regions(model)
         titles = [word for word in model.language.rules.writing.not_names.split() if word.endswith(".")]
         self._titles = model.lexicon.analyse_strings(titles).spelled.hashes
-        self._namer = Namer(model.lexicon, model.types, self.gazetteers.names_of)
-        self._within_article = WithinArticle(model.language.rules.within_article, self._namer.read_name)
+        self._finisher = Finisher(model, self.gazetteers.names_of)
         self._page_text = PageText(model.language.rules)
         self._words = WordCache(model.lexicon, model.features.numbers)
         self._users_names, self._stored_files = users_names, model_files
@@ -94,26 +91,30 @@ class Tagger:
 
     def tag_articles(self, articles: pa.Table, any_language: bool = False, label: Labelling | None = None) -> Tagged:
         """Reads any of `title`, `text`, `published`, `given_tokens`, `untagged`. `label` stands in for the model."""
-        return _together(self.map_batches(lambda batch: self._tag(batch, label or self._label), articles, any_language))
+        return self._tag_all(articles, any_language, label or self._label)
 
     def count_words(self, articles: pa.Table) -> Tagged:
         """Each article's words and language, and no mentions."""
-        nothing = FOUND.empty_table()
-        return _together(self.map_batches(lambda batch: Tagged(nothing, batch.word_count, batch.in_language), articles))
+        return self._tag_all(articles, any_language=False, label=None)
 
     def map_batches(self, work: Callable[[ArticleBatch], T], articles: pa.Table, any_language: bool = False) -> list[T]:
         """Cut the articles into tokens, a batch at a time, and give each to `work`, which must not keep it."""
         with self._lock:
-            return [work(self._read(first_row, rows, any_language)) for first_row, rows in in_batches(articles)]
+            return [work(batch) for some in in_batches(articles) for batch in self._read(*some, any_language)]
 
-    def _read(self, first_row: int, articles: pa.Table, any_language: bool) -> ArticleBatch:
-        if len(self._words) > MOST_WORDS:
-            self._forget_words()
-        tokens = self._words.read(read_articles(articles, self.model.lexicon))
-        word_count, in_language = check_language(tokens, self.model)
-        wanted = tokens.passages.for_each_token(in_language | any_language)
-        wanted &= ~self._never_in_names(tokens)
-        return ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted)
+    def _tag_all(self, articles: pa.Table, any_language: bool, label: Labelling | None) -> Tagged:
+        with self._lock:
+            return _together([self._tag(self._read(*some, any_language), label) for some in in_batches(articles)])
+
+    def _read(self, first_row: int, articles: pa.Table, any_language: bool) -> Iterator[ArticleBatch]:
+        """One batch, or one for each piece of a long article."""
+        for passages, before, is_whole in read_articles(articles, self.model.lexicon):
+            if len(self._words) > MOST_WORDS:
+                self._forget_words()
+            tokens = self._words.read(passages)
+            word_count, in_language = check_language(tokens, self.model)
+            wanted = passages.for_each_token(in_language | any_language) & ~self._never_in_names(tokens)
+            yield ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted, before, is_whole)
 
     def _never_in_names(self, tokens: Tokens) -> np.ndarray:
         """Flags the e-mail addresses, and the shortened titles: καθ., δρ."""
@@ -122,16 +123,27 @@ class Tagger:
             flags |= forms == title
         return flags
 
-    def _tag(self, batch: ArticleBatch, label: Labelling) -> Tagged:
-        """The steps from tokens to mentions."""
+    def _tag(self, batches: Iterator[ArticleBatch], label: Labelling | None) -> Tagged:
+        """From what one `_read` gives. Without `label`, the words are only counted."""
+        word_counts, in_language = [], []
+
+        def with_spans() -> Iterator[tuple[ArticleBatch, Labelled]]:
+            for batch in batches:
+                word_counts.append(batch.word_count)
+                in_language.append(batch.in_language)
+                if label:
+                    yield batch, self._find_spans(batch, label)
+
+        found, short_forms = self._finisher.finish(with_spans())
+        return Tagged(found, np.sum(word_counts, axis=0, dtype=np.int32), np.any(in_language, axis=0), short_forms)
+
+    def _find_spans(self, batch: ArticleBatch, label: Labelling) -> Labelled:
+        """The steps from tokens to the final spans."""
         listed, binding_matches = self.gazetteers.match(batch.tokens)
         labelled = label(batch, listed)
         spans = self._regions.part(labelled)
         spans = apply_matches(spans, binding_matches, self.gazetteers.binding, batch, self.model)
-        names = self._namer.name(labelled._replace(spans=spans), batch.published)
-        found = mention_table(batch, spans, names, self.model.types)
-        found, short_forms = self._within_article.rename(found, batch.articles, batch.first_row)
-        return Tagged(found, batch.word_count, batch.in_language, short_forms)
+        return labelled._replace(spans=spans)
 
     def _label(self, batch: ArticleBatch, listed: ListedTokens) -> Labelled:
         return self.labeller.label(batch.tokens, batch.wanted, listed)
@@ -170,6 +182,8 @@ class Tagger:
 def _together(parts: list[Tagged]) -> Tagged:
     if not parts:
         return Tagged(FOUND.empty_table(), np.zeros(0, np.int32), np.zeros(0, np.bool_))
+    if len(parts) == 1:
+        return parts[0]
     mentions, word_counts, in_language, short_forms = zip(*parts, strict=True)
     counts, flags = np.concatenate(word_counts), np.concatenate(in_language)
     return Tagged(pa.concat_tables(mentions), counts, flags, pa.concat_tables(short_forms))

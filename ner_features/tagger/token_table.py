@@ -21,10 +21,10 @@ from ner_features.model.forest_input import (
     from_table,
 )
 from ner_features.tagger.articles import ArticleBatch
-from ner_features.tagger.mentions import where_in_articles
+from ner_features.tagger.mentions import locate, where_in_articles
 from ner_features.tagger.tagger import Tagged, Tagger
 from ner_features.text.hashing import ABSENT
-from ner_features.text.spans import Labelled
+from ner_features.text.spans import Labelled, Spans
 
 # `row` is the article's place in its table, and `token` counts through its title and then its text.
 _TOKEN_FACTS = {
@@ -64,8 +64,11 @@ def tag_with_votes(tagger: Tagger, articles: pa.Table, voted: pa.Table, any_lang
 
     def from_votes(batch: ArticleBatch, listed: ListedTokens) -> Labelled:
         here = slice(*np.searchsorted(rows, [batch.first_row, batch.first_row + len(batch.articles)]))
+        if not batch.is_whole:
+            piece = batch.before.tokens + np.array([0, len(batch.tokens)])
+            here = slice(*(here.start + np.searchsorted(token_numbers[here], piece)))
         bounds, articles_here = batch.tokens.passages.article_tokens, rows[here] - batch.first_row
-        positions = bounds[articles_here] + token_numbers[here]
+        positions = bounds[articles_here] + token_numbers[here] - batch.before.tokens
         # Kernels do not check positions.
         inside = (positions >= bounds[articles_here]) & (positions < bounds[articles_here + 1])
         if not inside.all() or (labels[here] == MISSING).any():
@@ -88,9 +91,9 @@ def _table(
         listed, _ = tagger.gazetteers.match(batch.tokens)
         evidence = tagger.labeller.evidence(batch.tokens, batch.wanted, listed)
         columns = columns_of(evidence, positions)
-        table = where_in_articles(batch, positions, positions + 1)
+        table = where_in_articles(batch, locate(passages, Spans(positions, positions + 1, positions, positions)))
         table |= {
-            "token": positions - passages.for_each_token(passages.article_tokens[:-1]),
+            "token": positions - passages.for_each_token(passages.article_tokens[:-1]) + batch.before.tokens,
             "word": table["surface"],
             "lemma": evidence.grammar.lemma_texts(columns["lemma"]),
             "candidate": np.isin(positions, evidence.candidates.positions, kind="table"),

@@ -9,6 +9,7 @@ ABSENT = -1  # as an index it picks a table's last row, which by convention stan
 _MULTIPLIER = 0x5851F42D4C957F2D
 _LOW_35_BITS = (1 << 35) - 1
 _NO_LETTER = -1
+_FEWEST_KEYS, _FEW_KEYS = 128, 1 << 15  # an Index has room for the first, and grows faster up to the second
 _KEY, _NUMBER = 0, 1  # the columns of an Index's slots
 
 
@@ -98,6 +99,16 @@ def _add_all(slots: np.ndarray, size: int, keys: np.ndarray, numbers: np.ndarray
 
 
 @kernel
+def _in_more_slots(slots: np.ndarray, count: int) -> np.ndarray:
+    more = np.full((count, 2), ABSENT, np.int64)
+    for old in range(len(slots)):
+        if slots[old, _NUMBER] != ABSENT:
+            slot = _slot_of(more, slots[old, _KEY])
+            more[slot, _KEY], more[slot, _NUMBER] = slots[old, _KEY], slots[old, _NUMBER]
+    return more
+
+
+@kernel
 def _first_places(numbers: np.ndarray, known: int, size: int) -> np.ndarray:
     """Where each of the numbers known:size first stands. They first appear in order."""
     places = np.empty(size - known, np.int64)
@@ -116,7 +127,10 @@ class Index:
     size: int
 
     def __init__(self, keys: np.ndarray | None = None) -> None:
-        self._fill(np.empty(0, np.int64) if keys is None else keys, 512)
+        needed = 2 * max(0 if keys is None else len(keys), _FEWEST_KEYS)
+        self.slots, self.size = np.full((1 << (needed - 1).bit_length(), 2), ABSENT, np.int64), 0
+        if keys is not None:
+            self.size, _ = _add_all(self.slots, 0, keys, np.empty(len(keys), np.int32), 0)
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each key's number, or ABSENT."""
@@ -130,7 +144,7 @@ class Index:
             self.size, done = _add_all(self.slots, self.size, keys, numbers, done)
             if done == len(keys):
                 return numbers, _first_places(numbers, known, self.size)
-            self._fill(self.keys(), 2 * self.size)
+            self.slots = _in_more_slots(self.slots, (4 if self.size < _FEW_KEYS else 2) * len(self.slots))
 
     def keys(self) -> np.ndarray:
         """The hashes, by number."""
@@ -138,12 +152,6 @@ class Index:
         keys = np.empty(self.size, np.int64)
         keys[used[:, _NUMBER]] = used[:, _KEY]
         return keys
-
-    def _fill(self, keys: np.ndarray, room: int) -> None:
-        """Start again with these keys, and with room for at least `room` in half of the slots."""
-        needed = 2 * max(len(keys), room)
-        self.slots = np.full((1 << (needed - 1).bit_length(), 2), ABSENT, np.int64)
-        self.size, _ = _add_all(self.slots, 0, keys, np.empty(len(keys), np.int32), 0)
 
 
 def append_rows(column: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:

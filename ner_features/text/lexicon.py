@@ -47,6 +47,7 @@ class Lexicon:
         self.language, self.entries = language, entries
         self.alphabet = language.alphabet
         self.index = Index(entries.hashes)
+        self._seamless = np.zeros(1 << 16, np.int64)
 
     def tokenise(self, fields: list[str] | Strings, given: GivenTokens | None = None) -> Passages:
         """By the language's rules, and with words that were glued together parted."""
@@ -62,8 +63,9 @@ class Lexicon:
     def analyse_strings(self, words: Sequence[str]) -> AnalysedWords:
         return self._looked_up(spell_strings(words, self.alphabet))
 
-    def _seams(self, chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-        return find_seams(chars, starts, ends, self.alphabet, self.index.slots, self.language.word_lists.glued_words)
+    def _seams(self, chars: np.ndarray, starts: np.ndarray, ends: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+        small_words = self.language.word_lists.glued_words
+        return find_seams(chars, starts, ends, hashes, self.alphabet, self.index.slots, small_words, self._seamless)
 
     def _looked_up(self, spelled: Spelled) -> AnalysedWords:
         spelled = self._written_out(spelled)

@@ -14,8 +14,8 @@ from ner_features.text.tokeniser import find_tokens
 
 FIELDS = ("title", "text")
 
-# From code points and their tokens' starts and ends, to the offsets at which tokens are to be parted.
-SeamFinder = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+# From code points and their tokens' starts, ends and hashes, to the offsets at which tokens are to be parted.
+SeamFinder = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 class GivenTokens(NamedTuple):
@@ -63,6 +63,14 @@ class Passages(NamedTuple):
     def sentence_of(self, positions: np.ndarray) -> np.ndarray:
         return _intervals_of(self.sentences, positions)
 
+    def first_sentences(self, count: int) -> "Passages":
+        """All that stands before the sentence after these. There must be one, and no given tokens."""
+        tokens = self.sentences[count]
+        chars = int(self.starts[tokens])
+        fields = np.minimum(self.field_chars, chars), np.minimum(self.field_tokens, tokens)
+        columns = (column[:tokens] for column in (self.starts, self.ends, self.hashes))
+        return Passages(self.chars[:chars], *fields, *columns, self.sentences[: count + 1], {}, {})  # type: ignore[call-arg]
+
     def surfaces(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The text between each pair of offsets into `chars`."""
         return encoded(self.chars, starts, ends).to_pylist()  # type: ignore[no-any-return]
@@ -94,7 +102,7 @@ def tokenise(
     chars, field_chars = fields if isinstance(fields, Strings) else decoded(fields)
     starts, ends, hashes = find_tokens(chars, field_chars, language)
     if seams:
-        starts, ends, hashes = _parted(chars, starts, ends, hashes, seams(chars, starts, ends))
+        starts, ends, hashes = _parted(chars, starts, ends, hashes, seams(chars, starts, ends, hashes))
     tokens = _TokenArrays(starts, ends, hashes, find_sentences(chars, field_chars, starts, ends, language))
     tags, lemmas = {}, {}
     if given is not None:

@@ -19,17 +19,29 @@ def find_seams(
     chars: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
+    hashes: np.ndarray,
     alphabet: Alphabet,
     lexicon: np.ndarray,
     small_words: np.ndarray,
+    seamless: np.ndarray,
 ) -> np.ndarray:
-    """The offsets of the seams in these tokens. `lexicon` and `small_words` are the slots of an `Index` each."""
+    """The offsets of the seams in these tokens. `lexicon` and `small_words` are the slots of an `Index` each.
+
+    `seamless` keeps the hashes of recent tokens that had none, each in the place that its last bits give.
+    """
     seams, count = np.empty(len(starts), np.int32), 0
     for token in range(len(starts)):
         start, end = starts[token], ends[token]
+        place = np.uint64(hashes[token] & (len(seamless) - 1))
+        if seamless[place] == hashes[token]:
+            continue
+        seams[count] = NO_SEAM
         if kind_at(chars, start, end, alphabet.kind) == UPPER and 2 * SHORTEST_PART <= end - start <= LONGEST_WORD:
             seams[count] = _likeliest_seam(chars, start, end, alphabet, lexicon, small_words)
-            count += seams[count] != NO_SEAM
+        if seams[count] == NO_SEAM:
+            seamless[place] = hashes[token]
+        else:
+            count += 1
     return seams[:count]
 
 
