@@ -12,6 +12,7 @@ from ner_features.naming.named import Identity
 from ner_features.text.folding import cached_fold, fold
 from ner_features.text.rules import WithinArticleRules
 
+Entry = tuple[str, str]  # a group and a folded name
 NameReader = Callable[[str, str], Identity]  # from a name and its type
 
 
@@ -20,7 +21,9 @@ class VagueNames:
 
     def __init__(self, rules: WithinArticleRules, types: list[str], read_name: NameReader) -> None:
         self._borne_by_many = {(group, fold(name)) for group, names in rules.vague.items() for name in names}
-        self._meanings = {(group, fold(name)): own[name] for group, own in rules.meanings.items() for name in own}
+        self._meanings: dict[Entry, dict[str, tuple[str, ...]]] = {
+            (group, fold(name)): own[name] for group, own in rules.meanings.items() for name in own
+        }
         self._types, self._groups, self._read_name = types, list(map(group_of, types)), cache(read_name)
 
     def settle(self, names: ArticleNames) -> None:

@@ -1,5 +1,7 @@
 """A tagger's two gazetteers, and what they tell the model and naming."""
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,9 +18,11 @@ from ner_features.model.forest_input import (
     from_table,
 )
 from ner_features.model.model import Model
-from ner_features.tagger import user_gazetteer
+from ner_features.tagger.entry_words import entry_words
 from ner_features.tagger.gazetteer import END, ENTRIES, ENTRY, FILLS_GAPS, HINT, OVERRIDES, START, Gazetteer
 from ner_features.tagger.listed_names import ListedNames
+from ner_features.tagger.prepared_gazetteer import UsersGazetteer
+from ner_features.tagger.user_gazetteer import NONE
 from ner_features.text.hashing import ABSENT
 from ner_features.text.lexicon import Lexicon
 from ner_features.text.rules import LanguageRules
@@ -29,35 +33,42 @@ from ner_features.text.tokens import Tokens
 class Gazetteers:
     """`own` has the model's names, and `binding` all the entries that are more than hints. Where both match, it wins
     if it has the very words, or is a user's entry of the same type.
-
-    `table` has a row for each entry of both. Tokens are joined to it by GAZETTEER_KEY, here and on Spark.
     """
 
-    def __init__(self, own: pa.Table, binding: pa.Table, lexicon: Lexicon, types: EntityTypes) -> None:
-        self.own, self.binding = Gazetteer(own, lexicon, types), Gazetteer(binding, lexicon, types)
+    def __init__(
+        self,
+        own: pa.Table,
+        binding: pa.Table,
+        lexicon: Lexicon,
+        types: EntityTypes,
+        binding_words: pa.Table | None = None,
+    ) -> None:
+        self.own, self.binding = Gazetteer(own, lexicon, types), Gazetteer(binding, lexicon, types, binding_words)
         self.names_of = ListedNames(self.own, self.binding, lexicon, types)
-        entries = pa.concat_tables([own, binding])
-        self.table = pa.table(
-            {
-                GAZETTEER_KEY: np.arange(len(entries), dtype=np.int32),
-                "gazetteer_name": pc.coalesce(entries["name"], entries["text"]),
-                "gazetteer_type": entries["type"],
-                "gazetteer_share": entries["share"],
-                "gazetteer_words": np.concatenate([self.own.lengths, self.binding.lengths], dtype=np.int32),
-            }
-        )
-        columns = from_table(self.table, GAZETTEER_COLUMNS, types)
+        columns = from_table(self._facts(), GAZETTEER_COLUMNS, types)
         self._entry_columns = {name: np.append(values, np.float32(MISSING)) for name, values in columns.items()}
 
     @classmethod
-    def of(cls, model: Model, users_names: pa.Table | None) -> "Gazetteers":
+    def of(cls, model: Model, users: UsersGazetteer | None) -> "Gazetteers":
         """The user's entries come first, and so are preferred."""
-        binding = [
-            user_gazetteer.as_entries(users_names, list(model.types), model.language.rules.writing),
-            _language_entries(model.language.rules, model.types),
-            model.names.filter(pc.not_equal(model.names["force"], HINT)),
-        ]
-        return cls(model.names, pa.concat_tables(binding), model.lexicon, model.types)
+        rules, names = _language_entries(model.language.rules, model.types), model.names
+        binding = pa.concat_tables([rules, names.filter(pc.not_equal(names["force"], HINT))])
+        words = entry_words(binding["text"], model.lexicon)
+        if users:
+            binding, words = pa.concat_tables([users.entries, binding]), pa.concat_tables([users.words, words])
+        return cls(names, binding, model.lexicon, model.types, words)
+
+    @cached_property
+    def table(self) -> pa.Table:
+        """A row for each entry of both. Tokens are joined to it by GAZETTEER_KEY, here and on Spark."""
+        entries = pa.concat_tables([self.own.entries, self.binding.entries])
+        keys, names = np.arange(len(entries), dtype=np.int32), pc.coalesce(entries["name"], entries["text"])
+        return self._facts().add_column(0, GAZETTEER_KEY, [keys]).add_column(1, "gazetteer_name", names)
+
+    def _facts(self) -> pa.Table:
+        entries = pa.concat_tables([self.own.entries, self.binding.entries])
+        words = np.concatenate([self.own.lengths, self.binding.lengths], dtype=np.int32)
+        return pa.table({"gazetteer_type": entries["type"], "gazetteer_share": entries["share"], "gazetteer_words": words})
 
     def forget_words(self) -> None:
         """Get ready for the tokens of a new `WordCache`."""
@@ -87,7 +98,7 @@ def _language_entries(rules: LanguageRules, types: EntityTypes) -> pa.Table:
     rows = [
         *({"text": word, "type": date_type, "share": 1.0, "force": FILLS_GAPS} for word in always_dates),
         *({"text": feast, "type": date_type, "share": 1.0, "force": OVERRIDES} for feast in feasts),
-        *({"text": word, "type": user_gazetteer.NONE, "share": 0.0, "force": OVERRIDES} for word in never_names),
+        *({"text": word, "type": NONE, "share": 0.0, "force": OVERRIDES} for word in never_names),
     ]
     return pa.Table.from_pylist(rows, ENTRIES)
 

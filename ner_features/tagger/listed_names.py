@@ -22,8 +22,8 @@ class ListedNames:
         self._own, self._binding, self._roles = own, binding, list(types.values())
         self._has_users_names = binding.is_named.any()
         self._legal_forms = lexicon.analyse_strings(lexicon.language.rules.writing.legal_forms.split()).spelled.hashes
-        people = np.flatnonzero(binding.is_named & binding.trie.is_person[binding.trie.types] & (binding.lengths > 1))
-        self._people = people[np.argsort(binding.after_first_word[people], kind="stable")]
+        self._people = np.flatnonzero(binding.is_named & binding.trie.is_person[binding.trie.types] & (binding.lengths > 1))
+        self._people = self._people[np.argsort(binding.after_first_word[self._people])]
         self._surnames = binding.after_first_word[self._people]
 
     def __call__(self, words: AnalysedWords, bounds: np.ndarray, types: list[int]) -> dict[int, ListedName]:
@@ -46,12 +46,10 @@ class ListedNames:
         """From [match, (phrase, entry)], the names of the entries that have the phrase's type, or just its role."""
         phrases, entries = matches[gazetteer.is_named[matches[:, 1]]].T
         options: Options = defaultdict(set)
-        if len(entries):
-            rows = gazetteer.entries.take(entries)
-            names = map(ListedName, rows["name"].to_pylist(), rows["id"].to_pylist())
-            for phrase, kind, name in zip(phrases.tolist(), gazetteer.trie.types[entries].tolist(), names, strict=True):
-                if self._roles[kind] == self._roles[types[phrase]] if by_role else kind == types[phrase]:
-                    options[phrase].add(name)
+        names, ids = gazetteer.entries["name"], gazetteer.entries["id"]
+        for phrase, entry, kind in np.column_stack([phrases, entries, gazetteer.trie.types[entries]]).tolist():
+            if self._roles[kind] == self._roles[types[phrase]] if by_role else kind == types[phrase]:
+                options[phrase].add(ListedName(names[entry].as_py(), ids[entry].as_py()))
         return options
 
     def _with_initial(self, words: AnalysedWords, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

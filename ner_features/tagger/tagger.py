@@ -16,7 +16,7 @@ from ner_features.model.labeller import Labeller
 from ner_features.model.model import Model
 from ner_features.model.stored import pack_model, unpack_model
 from ner_features.schemas import FOUND, SHORT_FORMS
-from ner_features.tagger import user_gazetteer
+from ner_features.tagger import prepared_gazetteer, user_gazetteer
 from ner_features.tagger.articles import ArticleBatch, article_table, in_batches, read_articles
 from ner_features.tagger.finishing import Finisher
 from ner_features.tagger.gazetteers import Gazetteers
@@ -52,11 +52,16 @@ class Tagger:
     """
 
     def __init__(
-        self, model: Model, users_names: pa.Table | None = None, model_files: Mapping[str, bytes] | None = None
+        self,
+        model: Model,
+        users_names: pa.Table | None = None,
+        model_files: Mapping[str, bytes] | None = None,
+        users_words: pa.Table | None = None,
     ) -> None:
-        """`model_files` are those that the model was read from, if it was."""
+        """`model_files` are those that the model was read from, if it was, and `users_words` were stored with it."""
         self.model, self.language = model, model.language.rules.code
-        self.gazetteers = Gazetteers.of(model, users_names)
+        self._users = None if users_names is None else prepared_gazetteer.prepare(users_names, model, users_words)
+        self.gazetteers = Gazetteers.of(model, self._users)
         self.labeller = Labeller(model)
         self._regions = Regions(model)
         titles = [word for word in model.language.rules.writing.not_names.split() if word.endswith(".")]
@@ -64,7 +69,7 @@ class Tagger:
         self._finisher = Finisher(model, self.gazetteers.names_of)
         self._page_text = PageText(model.language.rules)
         self._words = WordCache(model.lexicon, model.features.numbers)
-        self._users_names, self._stored_files = users_names, model_files
+        self._stored_files = model_files
         self._lock = threading.Lock()
 
     def tag(
@@ -159,17 +164,21 @@ class Tagger:
 
     @cached_property
     def gazetteer_id(self) -> str | None:
-        return None if self._users_names is None else user_gazetteer.gazetteer_id(self._users_names)
+        return user_gazetteer.gazetteer_id(self._users.names) if self._users else None
 
     def pack(self) -> dict[str, bytes]:
         """The files of the model and the gazetteer, to broadcast or store. A model stays in the format that it had."""
-        return self._model_files | user_gazetteer.pack(self._users_names)
+        return self._model_files | (prepared_gazetteer.pack(self._users, self.model_id) if self._users else {})
 
     @classmethod
     def unpack(cls, files: Mapping[str, bytes], place: str = "model") -> "Tagger":
         """From what `pack` gave, in this release or an earlier one. Errors name the files as being at `place`."""
-        model_files = {name: content for name, content in files.items() if name != user_gazetteer.FILE}
-        return cls(unpack_model(model_files, place), user_gazetteer.unpack(files, place), model_files)
+        model_files = {name: content for name, content in files.items() if name not in prepared_gazetteer.FILES}
+        model, names = unpack_model(model_files, place), prepared_gazetteer.stored_names(files, place)
+        if names is None:
+            return cls(model, None, model_files)
+        words = prepared_gazetteer.stored_words(files, bundle.model_id(bundle.TAGGER, model_files))
+        return cls(model, names, model_files, words)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Tagger.unpack, (self.pack(),)

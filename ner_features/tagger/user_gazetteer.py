@@ -1,14 +1,11 @@
-"""A user's list of names: reading it, storing it, and its entries."""
+"""A user's list of names: reading it, and its entries."""
 
-import io
 import re
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from ner_features.bundle import short_digest
 from ner_features.errors import UserError
@@ -16,7 +13,6 @@ from ner_features.tagger.gazetteer import ENTRIES, LONGEST_NAME, OVERRIDES
 from ner_features.text.folding import fold
 from ner_features.text.rules import WritingRules
 
-FILE = "gazetteer.parquet"
 NAMES = pa.schema(map(ENTRIES.field, ("text", "type", "name", "id")))  # a row per name and alias
 COLUMNS = {
     "name": ("όνομα", "ονομασία", "επωνυμία", "entity"),
@@ -71,29 +67,8 @@ def gazetteer_id(names: pa.Table) -> str:
     return short_digest("\n".join(lines.to_pylist()).encode())
 
 
-def pack(names: pa.Table | None) -> dict[str, bytes]:
-    """The file that goes with a model's, if there are names."""
-    if names is None:
-        return {}
-    content = io.BytesIO()
-    pq.write_table(names, content, compression="zstd", write_page_checksum=True)
-    return {FILE: content.getvalue()}
-
-
-def unpack(files: Mapping[str, bytes], place: str) -> pa.Table | None:
-    if FILE not in files:
-        return None
-    try:
-        file = pq.ParquetFile(pa.BufferReader(files[FILE]), page_checksum_verification=True)
-        return file.read(use_threads=False).cast(NAMES)
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise UserError(f"{place}: {FILE} is damaged. Copy it again, or give the gazetteer anew.") from error
-
-
-def as_entries(names: pa.Table | None, types: list[str], writing: WritingRules) -> pa.Table:
+def as_entries(names: pa.Table, types: list[str], writing: WritingRules) -> pa.Table:
     """As ENTRIES that have the last word."""
-    if names is None:
-        return ENTRIES.empty_table()
     if unknown := sorted(set(pc.unique(names["type"]).to_pylist()) - {*types, NONE}):
         raise UserError(f"the gazetteer has types that the model lacks: {', '.join(unknown)}.")
     names = pa.concat_tables([names, _without_legal_forms(names, writing.legal_forms.split())])

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ner_features.compiled import kernel, loop
-from ner_features.text.alphabet import LOWER
 from ner_features.text.hashing import ABSENT, SEED, Index, hash_range, look_up
 from ner_features.text.language import Language
 from ner_features.text.passages import GivenTokens, Passages, tokenise
 from ner_features.text.roots import Roots, find_roots
 from ner_features.text.seams import find_seams
 from ner_features.text.spelling import Spelled, spell, spell_strings
-from ner_features.text.strings import Strings
+from ner_features.text.strings import Strings, decoded, encoded
 
 UNKNOWN_RANK = 10**9
 _SHORTEST_OLD_FORM = 6  # letters; shorter words that end alike are mostly foreign: Ιράν, Άλαν
@@ -80,15 +79,19 @@ class Lexicon:
     def _written_out(self, spelled: Spelled) -> Spelled:
         """With Θεσσαλονίκη for Θεσ/νίκη."""
         contractions, letters = self.language.rules.writing.contractions, spelled.letters[: spelled.offsets[-1]]
-        after_slashes = letters[1:][letters[:-1] == ord("/")]
-        if not contractions or not (self.alphabet.kind.take(after_slashes, mode="clip") == LOWER).any():
+        slashes = np.flatnonzero(letters == ord("/"))
+        if not contractions or not len(slashes):
             return spelled
+        words = np.unique(np.searchsorted(spelled.offsets, slashes, "right") - 1)
+        starts, ends = spelled.offsets[:-1].copy(), spelled.offsets[1:].copy()
+        short = encoded(letters, starts[words], ends[words]).to_pylist()
         beginning = re.compile(f"^(?:{'|'.join(map(re.escape, contractions))})")
-        words = [
-            beginning.sub(lambda found: contractions[found[0]], word) if "/" in word else word
-            for word in spelled.spellings()
-        ]
-        return spell_strings(words, self.alphabet)
+        full = [beginning.sub(lambda found: contractions[found[0]], word) for word in short]
+        if full == short:
+            return spelled
+        added, offsets = decoded(full)
+        starts[words], ends[words] = len(letters) + offsets[:-1], len(letters) + offsets[1:]
+        return spell(np.append(letters, added), starts, ends, self.alphabet)
 
 
 @kernel

@@ -8,10 +8,13 @@ from ner_features.compiled import inlined
 
 def utf8_of(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """Their bytes, and the offsets between which each one lies. A null is empty."""
-    texts = texts.cast(pa.large_string()).fill_null("")
-    _, offsets, content = texts.buffers()
+    texts = texts if texts.type == pa.large_string() else texts.cast(pa.large_string())
+    texts = texts.fill_null("") if texts.null_count else texts
+    _, offsets, buffer = texts.buffers()
     bounds = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    return np.frombuffer(content or b"", np.uint8), bounds
+    content = np.frombuffer(buffer or b"", np.uint8)
+    content.flags.writeable = bounds.flags.writeable = False  # or else kernels are compiled for both kinds of buffer
+    return content, bounds
 
 
 @inlined
