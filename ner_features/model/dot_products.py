@@ -1,7 +1,7 @@
 """The step that a matrix product repeats: GROUP inputs, each times its LANES weights, added to LANES sums.
 
-On bytes this is one instruction of AVX-512 VNNI, which does the work of four on floats. Other processors hold the same
-whole numbers in floats, where their sums are exact too.
+On bytes, AVX-512 VNNI does this four times as fast as on floats, and AVX2 twice. Other processors hold the same whole
+numbers in floats, where their sums are exact too, so all give one result.
 """
 
 from functools import cache
@@ -17,14 +17,11 @@ from ner_features.model.lanes import FLOATS, LANES, call, intrinsic, lanes, poin
 GROUP = 4
 _INTEGER = ir.IntType(32)
 _INTEGERS = ir.VectorType(_INTEGER, LANES)
-_REGISTER = ir.VectorType(_INTEGER, LANES // 2)
 
 
-@cache
 def multiplies_bytes() -> bool:
-    """Whether the processor that numba compiles for has that instruction."""
-    _, _, features = cpu_target.target_context.codegen().magic_tuple()
-    return "+avx512vnni" in features.split(",")
+    """Whether the processor that numba compiles for is one of those two kinds."""
+    return "+avx2" in _features()
 
 
 def in_reading_order(weights: np.ndarray) -> np.ndarray:
@@ -45,8 +42,7 @@ def add_products(typing: Any, sums: Any, inputs: Any, first_input: Any, weights:
 
         sums, at_inputs, at_weights = arguments[0], (inputs, *arguments[1:3]), (weights, *arguments[3:])
         if inputs.dtype == types.uint8:
-            group = repeated(builder, read(*at_inputs, 0, _INTEGER), _REGISTER.count)
-            return _add_byte_products(builder, sums, group, read(*at_weights, 0, _INTEGERS))
+            return _add_byte_products(builder, sums, read(*at_inputs, 0, _INTEGER), read(*at_weights, 0, _INTEGERS))
         for step in range(GROUP):
             value = repeated(builder, read(*at_inputs, step, FLOATS.element), LANES)
             products = builder.fmul(value, read(*at_weights, step * LANES, FLOATS), flags=["contract"])
@@ -69,10 +65,39 @@ def as_floats(typing: Any, sums: Any, inputs: Any) -> Any:
 
 
 def _add_byte_products(builder: Any, sums: Any, group: Any, weights: Any) -> Any:
-    """LANES sums fill two registers."""
-    sums, halves = builder.bitcast(sums, _INTEGERS), []
-    for first in (0, _REGISTER.count):
-        places = _REGISTER(list(range(first, first + _REGISTER.count)))
-        own_sums, own_weights = (builder.shuffle_vector(whole, whole, places) for whole in (sums, weights))
-        halves.append(call(builder, "x86.avx512.vpdpbusd.512", _REGISTER, own_sums, group, own_weights))
-    return builder.bitcast(builder.shuffle_vector(*halves, _INTEGERS(list(range(LANES)))), FLOATS)
+    """A register at a time. Each integer of `group` and `weights` is GROUP bytes."""
+    size, add_to_register = (16, _with_vnni) if "+avx512vnni" in _features() else (8, _with_avx2)
+    sums, group, parts = builder.bitcast(sums, _INTEGERS), repeated(builder, group, size), []
+    for first in range(0, LANES, size):
+        own_sums, own_weights = (_taken(builder, whole, whole, first, size) for whole in (sums, weights))
+        parts.append(add_to_register(builder, own_sums, group, own_weights))
+    while len(parts) > 1:
+        parts = [
+            _taken(builder, low, high, 0, 2 * low.type.count) for low, high in zip(parts[::2], parts[1::2], strict=True)
+        ]
+    return builder.bitcast(parts[0], FLOATS)
+
+
+def _with_vnni(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    return call(builder, "x86.avx512.vpdpbusd.512", sums.type, sums, inputs, weights)
+
+
+def _with_avx2(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    """It multiplies numbers of 16 bits, so the high bytes and then the low ones are widened to that."""
+    shorts = ir.VectorType(ir.IntType(16), 16)
+    inputs, weights, byte = builder.bitcast(inputs, shorts), builder.bitcast(weights, shorts), shorts([8] * 16)
+    for some_inputs, some_weights in ((inputs, weights), (builder.shl(inputs, byte), builder.shl(weights, byte))):
+        widened = builder.lshr(some_inputs, byte), builder.ashr(some_weights, byte)
+        sums = builder.add(sums, call(builder, "x86.avx2.pmadd.wd", sums.type, *widened))
+    return sums
+
+
+def _taken(builder: Any, low: Any, high: Any, first: int, count: int) -> Any:
+    """A stretch of two vectors, end to end."""
+    return builder.shuffle_vector(low, high, ir.VectorType(_INTEGER, count)(list(range(first, first + count))))
+
+
+@cache
+def _features() -> list[str]:
+    _, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return features.split(",")

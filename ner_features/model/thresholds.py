@@ -12,7 +12,7 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 class Thresholds(Settings):
     """One that is added here must default to having no effect, since the models that are already stored lack it."""
 
-    eight_bits: bool = False  # the networks round what they multiply, which some processors do much faster
+    eight_bits: bool = False  # the networks round what they multiply, so that x86 processors do it faster
 
     # Candidates
     beam: PositiveFloat = 6.0  # a label that scores this much under a token's best is not considered
