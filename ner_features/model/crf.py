@@ -10,8 +10,6 @@ from ner_features.model.lanes import (
     LANES,
     add,
     add_scaled,
-    aligned,
-    aligned_empty,
     filled,
     if_above,
     larger,
@@ -22,6 +20,7 @@ from ner_features.model.lanes import (
     total,
     zeros,
 )
+from ner_features.model.memory import aligned, aligned_empty
 
 _HUGE = 1e30  # added to a score, it settles any comparison
 _LOWEST_EXPONENT = -40.0

@@ -36,16 +36,16 @@ def add_products(typing: Any, sums: Any, inputs: Any, first_input: Any, weights:
     """For float32 arrays, or for uint8 inputs and int8 weights. Sums begin as `zeros`, and are read by `as_floats`."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def read(kind: Any, array: Any, position: Any, skipped: int, target: Any) -> Any:
+        def read(target: Any, skipped: int, kind: Any, array: Any, position: Any) -> Any:
             start = builder.add(position, position.type(skipped))
-            return builder.load(pointer(context, builder, kind, array, start, target), align=1, typ=target)
+            return builder.load(pointer(context, builder, target, kind, array, start), align=1, typ=target)
 
         sums, at_inputs, at_weights = arguments[0], (inputs, *arguments[1:3]), (weights, *arguments[3:])
         if inputs.dtype == types.uint8:
-            return _add_byte_products(builder, sums, read(*at_inputs, 0, _INTEGER), read(*at_weights, 0, _INTEGERS))
+            return _add_byte_products(builder, sums, read(_INTEGER, 0, *at_inputs), read(_INTEGERS, 0, *at_weights))
         for step in range(GROUP):
-            value = repeated(builder, read(*at_inputs, step, FLOATS.element), LANES)
-            products = builder.fmul(value, read(*at_weights, step * LANES, FLOATS), flags=["contract"])
+            value = repeated(builder, read(FLOATS.element, step, *at_inputs), LANES)
+            products = builder.fmul(value, read(FLOATS, step * LANES, *at_weights), flags=["contract"])
             sums = builder.fadd(sums, products, flags=["contract"])
         return sums
 

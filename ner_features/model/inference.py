@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner_features.model.lanes import aligned_empty
 from ner_features.model.layers import first_layer, next_layer, tapped, weigh
 from ner_features.model.matrices import Matrix
+from ner_features.model.memory import aligned_empty
 from ner_features.model.network import TAPS, WindowNetwork
 from ner_features.model.shares import ShareCache
 from ner_features.text.sentences import LONGEST_SENTENCE

@@ -4,17 +4,14 @@ numba keeps an array's running sums in memory. These few operations let the netw
 vector registers, on any processor that LLVM knows. Positions count elements of a C-ordered array, unchecked.
 """
 
-import math
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_jitable, register_model
 
 LANES = 32
-CACHE_LINE = 64
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -28,7 +25,7 @@ lanes = _LanesType()
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
 
 
-def pointer(context: Any, builder: Any, kind: Any, array: Any, position: Any, target: Any) -> Any:
+def pointer(context: Any, builder: Any, target: Any, kind: Any, array: Any, position: Any) -> Any:
     """In LLVM's terms, to a value of the type `target` that begins at an array's element."""
     element = builder.gep(context.make_array(kind)(context, builder, array).data, [position])
     return builder.bitcast(element, target.as_pointer())
@@ -47,22 +44,6 @@ def call(builder: Any, name: str, result: Any, *arguments: Any, fastmath: Any = 
     return builder.call(function, arguments, fastmath=fastmath)
 
 
-def aligned(array: np.ndarray) -> np.ndarray:
-    """The array, or a copy, in which no LANES values lie astride more cache lines than they must."""
-    if array.flags.c_contiguous and array.ctypes.data % CACHE_LINE == 0:
-        return array
-    copy = aligned_empty(array.shape, array.dtype)
-    copy[...] = array
-    return copy
-
-
-def aligned_empty(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.empty(size + CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + size].view(dtype).reshape(shape)
-
-
 @intrinsic
 def zeros(typing: Any) -> Any:
     return lanes(), lambda *_: ir.Constant(FLOATS, [0.0] * LANES)
@@ -79,7 +60,7 @@ def load(typing: Any, array: Any, position: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector = ir.VectorType(context.get_data_type(array.dtype), LANES)
-        values = builder.load(pointer(context, builder, array, *arguments, vector), align=1, typ=vector)
+        values = builder.load(pointer(context, builder, vector, array, *arguments), align=1, typ=vector)
         return values if array.dtype == types.float32 else builder.sitofp(values, FLOATS)
 
     return lanes(array, types.int64), build
@@ -93,7 +74,7 @@ def store(typing: Any, array: Any, position: Any, values: Any) -> Any:
         vector, stored = ir.VectorType(context.get_data_type(array.dtype), LANES), arguments[2]
         if array.dtype != types.float32:
             stored = builder.trunc(builder.fptosi(stored, ir.VectorType(ir.IntType(32), LANES)), vector)
-        builder.store(stored, pointer(context, builder, array, *arguments[:2], vector), align=1)
+        builder.store(stored, pointer(context, builder, vector, array, *arguments[:2]), align=1)
 
     return types.void(array, types.int64, lanes), build
 
@@ -103,7 +84,7 @@ def prefetch(typing: Any, array: Any, position: Any) -> Any:
     """Start fetching a cache line that will soon be read."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        byte = pointer(context, builder, array, *arguments, ir.IntType(8))
+        byte = pointer(context, builder, ir.IntType(8), array, *arguments)
         for_reading, keep_closest, is_data = map(ir.IntType(32), (0, 3, 1))
         call(builder, "prefetch.p0", ir.VoidType(), byte, for_reading, keep_closest, is_data)
 

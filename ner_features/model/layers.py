@@ -7,19 +7,8 @@ tests/model/test_kernels.py has the same in plain matrix products.
 import numpy as np
 
 from ner_features.compiled import inlined, kernel, loop
-from ner_features.model.lanes import (
-    CACHE_LINE,
-    LANES,
-    add,
-    add_scaled,
-    larger,
-    load,
-    prefetch,
-    store,
-    times,
-    total,
-    zeros,
-)
+from ner_features.model.lanes import LANES, add, add_scaled, larger, load, prefetch, store, times, total, zeros
+from ner_features.model.memory import CACHE_LINE
 from ner_features.model.network import REACH, SUBJECT_DAMPING, SUBJECT_GAIN, TAPS, WINDOW
 
 OWN_TAP = TAPS // 2

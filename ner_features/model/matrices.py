@@ -10,8 +10,6 @@ from ner_features.model.lanes import (
     LANES,
     add,
     add_scaled,
-    aligned,
-    aligned_empty,
     filled,
     larger,
     largest,
@@ -23,6 +21,7 @@ from ner_features.model.lanes import (
     times,
     zeros,
 )
+from ner_features.model.memory import aligned, aligned_empty
 
 LARGEST_INT8, _LARGEST_UINT8 = 127, 255
 TINY = np.float32(1e-9)  # in place of a 0 that would be divided by
@@ -40,7 +39,7 @@ class Matrix:
             weights = np.rint(weights / self._scales)
         self._totals = weights.sum(axis=1)
         in_bytes = eight_bits and multiplies_bytes()
-        self._input_type, weight_type = (np.uint8, np.int8) if in_bytes else (np.float32, np.float32)
+        self._input_type, weight_type = ("uint8", "int8") if in_bytes else ("float32", "float32")
         self._weights = aligned(in_reading_order(weights.reshape(-1, len(bias)).astype(weight_type)))
 
     def apply(self, inputs: np.ndarray, sources: np.ndarray) -> np.ndarray:

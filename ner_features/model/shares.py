@@ -6,11 +6,9 @@ import numpy as np
 
 from ner_features.compiled import loop
 from ner_features.model.lanes import (
-    CACHE_LINE,
     LANES,
     absolute,
     add_scaled,
-    aligned_empty,
     filled,
     larger,
     largest,
@@ -22,6 +20,7 @@ from ner_features.model.lanes import (
     zeros,
 )
 from ner_features.model.matrices import LARGEST_INT8, TINY, Matrix
+from ner_features.model.memory import CACHE_LINE, aligned_empty
 from ner_features.model.network import WindowNetwork
 from ner_features.text.hashing import ABSENT
 

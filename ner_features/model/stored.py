@@ -10,9 +10,9 @@ from ner_features.model.candidates import Gate, SequenceModel
 from ner_features.model.decoding import Calibration
 from ner_features.model.forest import FlatForest
 from ner_features.model.forest_input import FEATURES
-from ner_features.model.lanes import aligned
 from ner_features.model.lemmas import Lemmatiser
 from ner_features.model.linear import LinearCrf, template_places
+from ner_features.model.memory import aligned
 from ner_features.model.model import Model
 from ner_features.model.network import WindowNetwork
 from ner_features.model.thresholds import Thresholds
