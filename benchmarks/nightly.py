@@ -113,8 +113,9 @@ def plans(root: Path, options: argparse.Namespace) -> None:
         "`tag --retag`": submit("tag", "-o", root / "tagged", "--retag").seconds,
         "`features`": submit("features", inbox, "-o", root / "features").seconds,
         "`score`": submit("score", root / "features", "-o", root / "scored").seconds,
-        **dataframe_calls(inbox, root),
     }
+    seconds["`features` then `score`"] = seconds["`features`"] + seconds["`score`"]
+    seconds |= dataframe_calls(inbox, root)
     if options.topics:
         seconds["`tag --topics`"] = submit("tag", inbox, "-o", root / "topics", "--topics", options.topics).seconds
     words = sum(part.words for part in Dataset.open(root / "tagged").manifest.parts)
@@ -159,6 +160,9 @@ def main() -> None:
         root = Path(scratch)
         warm_up = write(root / "warm-up.jsonl", daily_lines(options.corpus), 100)
         submit("tag", warm_up, "-o", root / "warm-up")  # compiles
+        if options.only != "scale":
+            submit("features", warm_up, "-o", root / "warm-up-features")
+            submit("score", root / "warm-up-features", "-o", root / "warm-up-scored")
         for table in (scale, plans):
             if options.only in (None, table.__name__):
                 table(root, options)

@@ -20,6 +20,7 @@ from ner_features.dataset.tables import (
     INDEX_FOLDER,
     LEDGER_FOLDER,
     MODELS_FOLDER,
+    OUTLINES_FOLDER,
     PAGE_TEXT_FOLDER,
     STATE,
 )
@@ -29,7 +30,15 @@ from ner_features.errors import UserError
 MANIFEST = "manifest.json"
 DRAFT = f"{STATE}/draft"
 KEPT = ("tokens", "articles", "rejects", "skipped", "changes")
-KEPT_STATE = (INDEX_FOLDER, HISTORY_FOLDER, LEDGER_FOLDER, EMBARGO_FOLDER, PAGE_TEXT_FOLDER, MODELS_FOLDER)
+KEPT_STATE = (
+    INDEX_FOLDER,
+    OUTLINES_FOLDER,
+    HISTORY_FOLDER,
+    LEDGER_FOLDER,
+    EMBARGO_FOLDER,
+    PAGE_TEXT_FOLDER,
+    MODELS_FOLDER,
+)
 
 
 class FeatureManifest(Settings):

@@ -102,7 +102,7 @@ class Job:
             "in_language": pa.array(tagged.in_language),
             "model_id": pa.repeat(self.setup.model_id, len(articles)),
         }
-        if (topics := self._models()[1]) is not None:
+        if self.finds_mentions and (topics := self._models()[1]) is not None:
             columns["topic"], columns["topic_confidence"] = topics.label_articles(articles)
         return conform(ARTICLES, articles.drop_columns(["topic", "topic_confidence"]), **columns)
 

@@ -25,7 +25,7 @@ from ner_features.spark.token_files import TokenWriter
 from ner_features.tagger.token_table import TOKENS, token_table
 
 ARTICLE_KEYS = dict.fromkeys(("article_id", "revision"), pa.dictionary(pa.int32(), pa.string()))
-TOKENS_IN_A_TASK = 600_000  # so that Spark sorts them in memory
+BATCHES_IN_A_READING_TASK = 16
 
 
 class RowGroup(NamedTuple):
@@ -53,8 +53,9 @@ def features(
         night = begin_night(writer, runner, choice, settings)
         night.finds_mentions = False
         inbox = Inbox(night, listed)
-        for some in inbox.rounds(listed):
-            take_round(night, inbox, some)
+        with files.loading_sql(runner):
+            for some in inbox.rounds(listed):
+                take_round(night, inbox, some)
         night.run.collect_examples(draft)
         manifest = _write_tokens(night, runner)
         feature_table.install(folder, manifest)
@@ -71,10 +72,14 @@ def _write_tokens(night: Night, runner: SparkRunner) -> FeatureManifest:
         ((entries, entry_schema),) = runner.map("Listing names", _stage_gazetteer, job, [None])
         count = sum(one.own.rows for one in analysed)
         writer = TokenWriter(job.staging, [one.own.name for one in analysed], NEIGHBOURS, _schema(entry_schema))
-        partitions = max(runner.cores, count // TOKENS_IN_A_TASK)
+        partitions = max(runner.cores, len(groups))
         with runner.stage("Building features", partitions):
             read = partial(files.read_staged, runner.spark, job.staging)
-            lists = read([one.lists for one in analysed], tokens.TOKEN_LISTS, max(runner.cores, partitions // 16))
+            lists = read(
+                [one.lists for one in analysed],
+                tokens.TOKEN_LISTS,
+                max(runner.cores, partitions // BATCHES_IN_A_READING_TASK),
+            )
             context = tokens.build_context(lists, read([entries], entry_schema), partitions)
             written = files.write_with(context, writer.write_partition)
         empty, _ = writer.write_file(iter([]))  # plain readers fail on a folder with no file

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from ner_features.dataset.folder import Folder
 from ner_features.dataset.intake import Intake, Staged
 from ner_features.dataset.manifest import Setup, require_upgraded
 from ner_features.dataset.model_store import store_models, stored_model
+from ner_features.dataset.staging import published
 from ner_features.dataset.stored_fingerprints import with_fingerprints
 from ner_features.dataset.tables import (
     ARRIVALS,
@@ -22,6 +24,7 @@ from ner_features.dataset.tables import (
     HISTORY_FOLDER,
     INDEX_FOLDER,
     LEDGER_FOLDER,
+    OUTLINES_FOLDER,
     PAGE_TEXT_FOLDER,
     conform,
 )
@@ -115,21 +118,21 @@ def _models(folder: Folder, setup: Setup, writer: Writer, is_new: bool) -> Model
 
 def _stage_votes(runner: SparkRunner, job: Job, folder: Folder, token_files: list[str]) -> list[files.Written]:
     """The votes on all the candidates. Only those that the sequence model has not settled go to the forest."""
-    split = runner.map("Finding candidates", _split_candidates, job, [(folder, name) for name in token_files])
+    with files.loading_sql(runner):
+        split = runner.map("Finding candidates", _split_candidates, job, [(folder, name) for name in token_files])
     asked, settled = [one for one, _ in split], [one for _, one in split]
     partitions = max(runner.cores, sum(file.rows for file in asked) // CANDIDATES_IN_A_TASK)
     with runner.stage("Scoring", partitions):
         candidates = files.read_staged(runner.spark, job.staging, asked, votes.ASKED, partitions)
-        return settled + votes.stage_votes(candidates, lambda: job.tagger().model, job.staging)
+        return settled + votes.stage_votes(candidates, lambda: job.tagger().model, job.staging, partitions)
 
 
 def _split_candidates(job: Job, task: tuple[Folder, str]) -> tuple[files.Written, files.Written]:
     folder, name = task
     groups = folder.row_groups(name, votes.TABLE_COLUMNS, as_dictionaries=votes.STRING_COLUMNS)
     asked, settled = zip(*(votes.split_candidates(rows, job.tagger().model) for rows in groups), strict=True)
-    return files.stage_rows(job.staging, pa.concat_tables(asked)), files.stage_rows(
-        job.staging, pa.concat_tables(settled)
-    )
+    stage = partial(files.stage_rows, job.staging)
+    return stage(pa.concat_tables(asked)), stage(pa.concat_tables(settled))
 
 
 def _with_votes(folder: Folder, manifest: FeatureManifest, written: list[files.Written]) -> list[Voted]:
@@ -145,11 +148,17 @@ def _with_votes(folder: Folder, manifest: FeatureManifest, written: list[files.W
 
 def _decode(job: Job, task: Voted) -> Staged:
     intake = Intake(job.staging, job.part_bytes)
+    stored = task.folder.read_table(published(task.part, OUTLINES_FOLDER))
+    # The job has the feature table's headers and footers, and the data set's.
+    knows_more = len(job.page_text) > len(page_text_hashes(task.folder.read_all(PAGE_TEXT_FOLDER)))
     for (articles, fingerprints), names in zip(with_fingerprints(task.folder, task.part), task.votes, strict=True):
         fingerprints = arriving_in(job.staging.run_id, fingerprints)
         tagged = tag_with_votes(job.tagger(), articles, _votes(job, names, articles), job.setup.any_language)
         untagged = articles["untagged"]
-        articles, outlines = job.outline(articles, fingerprints)
+        if knows_more:
+            articles, outlines = job.outline(articles, fingerprints)
+        else:
+            outlines = stored.take(pc.index_in(fingerprints["revision"], stored["revision"].combine_chunks()))
         if articles["untagged"].equals(untagged):
             rows = job.complete(articles, fingerprints, outlines, tagged)
         else:  # the data set knows a footer that the feature table did not

@@ -1,6 +1,8 @@
 """Rows on their way into and out of a DataFrame. pyarrow stages them, so that they reach the same stores as `tag`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,12 +12,21 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from ner_features.dataset.staging import Staging, new_name
+from ner_features.spark.runner import SparkRunner
 
 
 class Written(NamedTuple):
     name: str
     rows: int
     batches: list[int]  # the values of its `batch` column
+
+
+@contextmanager
+def loading_sql(runner: SparkRunner) -> Iterator[None]:
+    """Spark SQL takes seconds of one core to load. An empty query has it do that while the block runs."""
+    with ThreadPoolExecutor(1) as loader:
+        loader.submit(lambda: runner.spark.range(0).where("id > 0").collect())  # a real query reports any failure
+        yield
 
 
 def stage_rows(staging: Staging, rows: pa.Table) -> Written:

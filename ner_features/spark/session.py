@@ -27,6 +27,8 @@ SQL_SETTINGS = {
     "spark.sql.adaptive.enabled": "false",  # the plans are fixed
     "spark.sql.artifact.isolation.enabled": "false",  # it makes the generated code slow to load
     "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),  # with any other, a batch is measured at every row
+    # Spark keeps a pool of Python workers for each environment. With this, UDFs get those that the tasks have warmed.
+    "spark.sql.execution.pyspark.udf.simplifiedTraceback.enabled": "false",
 }
 
 

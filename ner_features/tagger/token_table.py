@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ner_features.errors import UserError
 from ner_features.model.decoding import CandidateVotes
@@ -35,7 +36,10 @@ _TOKEN_FACTS = {
     "candidate": pa.bool_(),
     GAZETTEER_KEY: pa.int32(),
 }
-TOKENS = pa.schema(_TOKEN_FACTS | {name: CODED if kind == pa.string() else kind for name, kind in OWN_COLUMNS.items()})
+# Coded strings are quicker to stage and to write.
+_CODED = {name: CODED for name, kind in OWN_COLUMNS.items() if kind == pa.string()}
+_CODED |= dict.fromkeys(("word", "lemma"), pa.dictionary(pa.int32(), pa.string()))
+TOKENS = pa.schema(_TOKEN_FACTS | OWN_COLUMNS | _CODED)
 TOKENS_IN_CONTEXT = pa.schema(_TOKEN_FACTS | COLUMNS)
 
 
@@ -88,8 +92,8 @@ def _table(
         table = where_in_articles(batch, locate(passages, Spans(positions, positions + 1, positions, positions)))
         table |= {
             "token": positions - passages.for_each_token(passages.article_tokens[:-1]) + batch.before.tokens,
-            "word": table["surface"],
-            "lemma": evidence.grammar.lemma_texts(columns["lemma"]),
+            "word": _coded(passages.hashes, table["surface"].take),
+            "lemma": _coded(columns["lemma"], lambda some: evidence.grammar.lemma_texts(columns["lemma"][some])),
             "candidate": np.isin(positions, evidence.candidates.positions, kind="table"),
             GAZETTEER_KEY: pa.array(columns[GAZETTEER_KEY], mask=columns[GAZETTEER_KEY] == ABSENT),
         }
@@ -97,3 +101,11 @@ def _table(
         return pa.table(table, schema)
 
     return pa.concat_tables([schema.empty_table(), *tagger.map_batches(of_batch, articles, any_language)])
+
+
+def _coded(keys: np.ndarray, texts_at: Callable[[np.ndarray], pa.Array]) -> pa.DictionaryArray:
+    """Each token's text. Those with one key have one text, so `texts_at` gets the position of only one of them."""
+    coded_keys = pc.dictionary_encode(keys)
+    examples = np.empty(len(coded_keys.dictionary), np.int64)
+    examples[coded_keys.indices.to_numpy()] = np.arange(len(keys))
+    return texts_at(examples).dictionary_encode().take(coded_keys.indices)

@@ -16,6 +16,7 @@ from ner_features.spark.tokens import TOKENS_IN_A_ROW
 from ner_features.tagger import load
 from ner_features.tagger.token_table import tokens_in_context
 from tests.pipelines.archive import Archive, check, content, rows, story
+from tests.pipelines.test_archive_facts import with_footer
 from tests.spark.processes import news
 
 AMBIGUOUS = "name,type,id\nΆρης,PERSON,p1\nΆρης,ORG,o1\nΆρης,LOC,l1\nΘεσσαλονίκη,GPE,g1\n"
@@ -68,6 +69,25 @@ def test_score_adds_to_a_data_set_as_tag_would(folder, runner, tmp_path):
     earlier.run(gazetteer="none", retag=True)
     with pytest.raises(OtherSetup):
         score(folder / "features", earlier.output, runner)
+
+
+def test_footers_are_left_out_whether_the_table_or_the_data_set_knows_them(runner, tmp_path):
+    def deliver(name, *articles):
+        (tmp_path / name).mkdir(exist_ok=True)
+        archive = Archive(tmp_path / name)
+        archive.deliver(f"{articles[0]['id']}.jsonl", *articles)
+        return archive
+
+    earlier = [with_footer(number) for number in range(6)]
+    later = [with_footer(6), *(with_footer(number, source="dio") for number in range(7, 13))]
+    features([deliver("later", *later).inbox], tmp_path / "features", runner, Choice(), None)
+    scored = deliver("scored", *earlier)
+    scored.run()
+    score(tmp_path / "features", scored.output, runner)
+    check(scored.output)
+    left_out = [[one["reason"] for one in row["untagged"]] for row in rows(scored.output, "articles")]
+    assert left_out == [["footer"]] * 13
+    assert "Κρήτης" not in {row["surface"] for row in rows(scored.output, "mentions")}
 
 
 def test_a_row_per_token_with_its_neighbours(folder):
