@@ -45,24 +45,39 @@ def load_aliases(selection: Selection) -> None:
 
 
 def find(
-    selection: Selection,
-    typed: str,
-    types: Sequence[str] = (),
-    most: int = 20,
-    is_key: bool = False,
-    unlisted_too: bool = False,
+    selection: Selection, typed: str, types: Sequence[str] = (), most: int = 20, is_key: bool = False
 ) -> list[Row]:
     """The entities that fit, best first: whole names and surnames, then parts of names, then beginnings of words."""
-    connection = selection.connection
-    connection.execute("CREATE OR REPLACE TABLE fits (entity VARCHAR, rank INTEGER, weight DOUBLE, is_name BOOLEAN)")
+    _list_fits(selection, typed, is_key)
+    return _ranked(selection, "kept_days", types, most)
+
+
+def find_companion(selection: Selection, typed: str) -> list[Row]:
+    """The first row of `find`, if any, whether or not the gazetteer lists it."""
+    # No date or amount can come before a whole name, and their keys take long to search.
+    _list_fits(selection, typed, names_only=True)
+    selection.connection.execute(f"DELETE FROM fits WHERE rank > {WHOLE}")
+    if found := _ranked(selection, "all_days", (), 1):
+        return found
+    _list_fits(selection, typed)
+    return _ranked(selection, "all_days", (), 1)
+
+
+def _list_fits(selection: Selection, typed: str, is_key: bool = False, names_only: bool = False) -> None:
+    """Make the table `fits`."""
+    columns = "entity VARCHAR, rank INTEGER, weight DOUBLE, is_name BOOLEAN"
+    selection.connection.execute(f"CREATE OR REPLACE TABLE fits ({columns})")
     load_aliases(selection)
     has_id = _fit_by_id(selection, typed)
     if is_key:
         _fit(selection, f"{BY_ID}", "$key IN (entity_key, entity_id)", key=typed)
     elif not has_id or is_name(typed):
-        _fit_by_spelling(selection, typed)
+        _fit_by_spelling(selection, typed, names_only)
         _fit_by_sound(selection, typed)
-    days = "all_days" if unlisted_too else "kept_days"
+
+
+def _ranked(selection: Selection, days: str, types: Sequence[str], most: int) -> list[Row]:
+    """The entities in `fits` that have rows in `days`."""
     own_days = f"FROM {days} WHERE entity_id IN (SELECT entity FROM fits)"
     # If only names fit, the keys of the dates and amounts need not be read again.
     names_only = not selection.rows("FROM fits WHERE NOT is_name LIMIT 1")
@@ -93,14 +108,14 @@ def _fit_by_id(selection: Selection, typed: str) -> bool:
     return bool(ids)
 
 
-def _fit_by_spelling(selection: Selection, typed: str) -> None:
+def _fit_by_spelling(selection: Selection, typed: str, names_only: bool) -> None:
     language = selection.language
     parameters = patterns(typed, language)._asdict()
     rank = f"""
         CASE WHEN {_fits("$whole")} OR {IS_PERSON} AND regexp_matches(entity_key, $last_words) THEN {WHOLE}
              WHEN {_fits("$words")} THEN {WORDS} ELSE {BEGUN} END
     """
-    _fit(selection, rank, _fits("$begun"), **parameters)
+    _fit(selection, rank, _fits("$begun"), names_only, **parameters)
     for words in word_orders(tuple(words_of(typed)))[1:]:
         reordered = patterns(" ".join(words), language)
         rank = f"if({_fits('$words')}, {REORDERED}, {BEGUN})"

@@ -56,11 +56,7 @@ def top(
     from ner_features.analysis.selection import ask
 
     def question(selection: "Selection") -> list["Row"]:
-        entity = (
-            None
-            if companion is None
-            else _best(search.find(selection, companion, most=1, unlisted_too=True), companion)
-        )
+        entity = None if companion is None else best_match(search.find_companion(selection, companion), companion)
         return queries.top(selection, types, rows or EVERY_ROW, by, entity)
 
     print_rows([by, *TOP] if by else TOP, ask(dataset, filters, question), form)
@@ -103,9 +99,9 @@ def find(
     def question(selection: "Selection") -> tuple[list["Row"], list[Any]]:
         found = search.find(selection, typed, types, most, is_key)
         if by:
-            return queries.spread(selection, _best(found, typed), by), []
+            return queries.spread(selection, best_match(found, typed), by), []
         if sentences:
-            return [], sentences_of(selection, _best(found, typed), most)
+            return [], sentences_of(selection, best_match(found, typed), most)
         examples = latest_examples(selection, found[0], SENTENCES_SHOWN) if found and not form else []
         joins = queries.joins_of(selection, found)
         return [
@@ -152,7 +148,7 @@ def print_rows(columns: Sequence[str], rows: Sequence["Row"], form: str | None) 
         click.echo("No names in the chosen articles.")
 
 
-def _best(found: list["Row"], typed: str) -> "Row":
+def best_match(found: list["Row"], typed: str) -> "Row":
     """The best match, which is named on standard error."""
     if not found:
         raise _nothing_fits(typed)

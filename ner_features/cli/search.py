@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ner_features.cli.analysis import EVERY_ROW, NothingFound, _best, format_options, print_rows, rows_option
+from ner_features.cli.analysis import EVERY_ROW, NothingFound, best_match, format_options, print_rows, rows_option
 from ner_features.cli.filters import filter_options
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def search(
     Put a phrase in quotes that reach the command: '"κράτος δικαίου"' or «κράτος δικαίου». A minus before a word or
     phrase leaves out the articles that have it. The exit code is 1 if nothing is found.
     """
-    from ner_features.analysis.search import find
+    from ner_features.analysis.search import find_companion
     from ner_features.analysis.selection import ask
     from ner_features.cli.hits import IndexingProgress, print_hits
     from ner_features.retrieval import search as retrieval
@@ -51,7 +51,7 @@ def search(
     typed = " ".join(word.strip() for word in words)
 
     def question(selection: "Selection") -> list["Row"]:
-        entity = None if companion is None else _best(find(selection, companion, most=1, unlisted_too=True), companion)
+        entity = None if companion is None else best_match(find_companion(selection, companion), companion)
         return retrieval.search(selection, typed, rows or EVERY_ROW, IndexingProgress(), entity, filters.once)
 
     hits = ask(dataset, with_copies(filters), question)
