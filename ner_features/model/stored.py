@@ -10,9 +10,9 @@ from ner_features.model.candidates import Gate, SequenceModel
 from ner_features.model.decoding import Calibration
 from ner_features.model.forest import FlatForest
 from ner_features.model.forest_input import FEATURES
-from ner_features.model.lanes import aligned
 from ner_features.model.lemmas import Lemmatiser
 from ner_features.model.linear import LinearCrf, template_places
+from ner_features.model.memory import aligned
 from ner_features.model.model import Model
 from ner_features.model.network import WindowNetwork
 from ner_features.model.thresholds import Thresholds
@@ -120,7 +120,7 @@ def _model(bundle: Bundle) -> Model:
     _check(settings, arrays)
 
     def part(name: str, kind: Callable[..., P], **other_fields: Any) -> P:
-        # Taken out one by one, so that only one array at a time is held twice.
+        # Taken out one by one, so that only one array at a time is held twice, if it must be copied.
         fields = {field: aligned(arrays.pop(f"{name}.{stored}")) for field, stored in _LAYOUTS[name].items()}
         return kind(**fields, **other_fields)
 
