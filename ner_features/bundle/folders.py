@@ -7,9 +7,15 @@ from pyarrow import fs
 
 from ner_features.bundle.manifest import MANIFEST, BundleKind, is_of_kind
 from ner_features.errors import UserError
+from ner_features.resources import shipped
 from ner_features.storage import resolve
 
 UNFINISHED = ".unfinished"
+
+
+def bundled_models(kind: BundleKind) -> dict[str, Path]:
+    """The folders of those that ship with the product, by language."""
+    return {path.parent.name: path.parent for path in shipped(kind.shipped_in).glob(f"*/{MANIFEST}")}
 
 
 def read_folder(kind: BundleKind, location: str | Path, advice: str = "") -> dict[str, bytes]:

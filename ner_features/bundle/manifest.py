@@ -23,6 +23,7 @@ class BundleKind(NamedTuple):
     noun: str  # as messages name it
     files: tuple[str, ...]  # beside the manifest; a name's suffixes say how the file is encoded
     command: str  # that makes one
+    shipped_in: str  # the folder that has a bundled one for each language
     shares_folder: bool  # whether it may be written into a folder that holds other things
     from_format_1: Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -32,6 +33,7 @@ TAGGER = BundleKind(
     noun="tagger model",
     files=("arrays.npz.zst", "names.parquet", "lemmas.json.zst"),
     command="ner-features train",
+    shipped_in="models",
     shares_folder=True,
     from_format_1=format_1.tagger_manifest,
 )
@@ -40,6 +42,7 @@ TOPICS = BundleKind(
     noun="topic model",
     files=("arrays.npz",),
     command="ner-features topics train",
+    shipped_in="models/topics",
     shares_folder=False,
     from_format_1=format_1.topics_manifest,
 )

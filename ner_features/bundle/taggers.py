@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ner_features.bundle.folders import read_folder
-from ner_features.bundle.manifest import MANIFEST, TAGGER, blaming_manifest, check_file, model_id, read_manifest
-from ner_features.resources import shipped
+from ner_features.bundle.folders import bundled_models, read_folder
+from ner_features.bundle.manifest import TAGGER, blaming_manifest, check_file, model_id, read_manifest
 
 
 class StoredModel(NamedTuple):
@@ -16,8 +15,6 @@ class StoredModel(NamedTuple):
     place: str  # where errors say that it is
     model_id: str
     language: str
-    types: dict[str, str]  # each with its role
-    rules: dict[str, Any]  # for `LanguageRules.model_validate`
 
     def check(self) -> None:
         """Raise for a damaged file now, as unpacking would later."""
@@ -29,7 +26,7 @@ class StoredModel(NamedTuple):
 
 def find_model(model: str | Path) -> StoredModel:
     """The bundled model of a language, or the one in a folder."""
-    bundled = {path.parent.name: path.parent for path in shipped("models").glob(f"*/{MANIFEST}")}
+    bundled = bundled_models(TAGGER)
     location = bundled.get(model, model) if isinstance(model, str) else model
     files = read_folder(TAGGER, location, advice=f", or a bundled language: {', '.join(bundled)}")
     return stored_model(files, str(location))
@@ -39,5 +36,4 @@ def stored_model(files: Mapping[str, bytes], place: str) -> StoredModel:
     """From the files of any format."""
     with blaming_manifest(place):
         settings = read_manifest(TAGGER, files, place).settings
-        rules = settings["language"]
-        return StoredModel(files, place, model_id(TAGGER, files), rules["code"], settings["types"], rules)
+        return StoredModel(files, place, model_id(TAGGER, files), settings["language"]["code"])

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features.archive import counting, edges, linking, rulings, stories
+from ner_features.archive import counting, linking, rulings
 from ner_features.archive.sql import query
 from ner_features.dataset.manifest import Part, Period, Ruling
 from ner_features.dataset.periods import overlap, parts_with, plan_periods, reaches, read_months
@@ -79,10 +79,14 @@ class ArchiveJob:
 
 
 def find_page_text(job: ArchiveJob, months: range) -> pa.Table:
+    from ner_features.archive import edges  # with numba, which the driver has no use for
+
     return edges.repeated_passages(job.of_parts(OUTLINES_FOLDER, months)).cast(PAGE_TEXT)
 
 
 def survey_period(job: ArchiveJob, months: range) -> Survey:
+    from ner_features.archive import stories
+
     name = new_name()
     outlines = job.of_parts(OUTLINES_FOLDER, range(months.start - 1, months.stop))  # a story may begin the month before
     copies = stories.stories_of(outlines)

@@ -13,7 +13,7 @@ from ner_features.dataset.tables import DELIVERED, conform
 from ner_features.pipelines.annotating import Job
 from ner_features.schemas import Status
 
-HARMLESS_RECORD = conform(DELIVERED, pa.table({"text": ["Test 1."], "status": [Status.PUBLISHED.value]}))
+HARMLESS_RECORD = {"text": ["Test 1."], "status": [Status.PUBLISHED.value]}
 
 Batch = TypeVar("Batch", pa.Table, Records)
 Result = TypeVar("Result")
@@ -34,7 +34,7 @@ def each_that_works(
         yield result
         return
     job.forget_models()  # the failure may have left the tagger's caches half filled
-    job.annotate(*identify(HARMLESS_RECORD))
+    job.annotate(*identify(conform(DELIVERED, pa.table(HARMLESS_RECORD))))
     if half := len(origins) // 2:
         yield from each_that_works(job, intake, work, records.slice(0, half), origins.slice(0, half))
         yield from each_that_works(job, intake, work, records.slice(half), origins.slice(half))

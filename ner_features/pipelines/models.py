@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ner_features import bundle
 from ner_features.dataset.folder import Folder
 from ner_features.dataset.manifest import FORMAT_VERSION, Manifest, Setup
 from ner_features.dataset.model_store import Files, stored_model
@@ -110,7 +111,10 @@ def choose(choice: Choice, before: Models | None, tag_page_text: bool) -> Models
     loaded: dict[str, Files] = {}
     gazetteer = None if choice.gazetteer == NONE else choice.gazetteer
 
-    if choice.model or gazetteer or not before:
+    if not (choice.model or gazetteer or before):
+        fields["model_id"], fields["language"], files = default_model()
+        loaded[f"model-{fields['model_id']}"] = files
+    elif choice.model or gazetteer:
         tagger = _load_tagger(choice.model, gazetteer, before)
         files = tagger.pack()
         of_gazetteer = {name: files.pop(name) for name in list(files) if name.startswith("gazetteer")}
@@ -122,15 +126,10 @@ def choose(choice: Choice, before: Models | None, tag_page_text: bool) -> Models
     if choice.gazetteer == NONE:
         fields["gazetteer_id"] = None
 
-    topic_model = choice.topics if choice.topics or before else default_topics(fields["language"])
-    if topic_model == NONE:
-        fields["topics_id"] = None
-    elif topic_model:
-        from ner_features.topics import TopicModel
-
-        topics = TopicModel.load(topic_model)
-        fields["topics_id"] = topics.model_id
-        loaded[f"topics-{topics.model_id}"] = topics.pack()
+    if choice.topics or not before:
+        files = _load_topics(choice.topics) if choice.topics else default_topics(fields["language"])
+        fields["topics_id"] = bundle.model_id(bundle.TOPICS, files) if files else None
+        loaded[f"topics-{fields['topics_id']}"] = files
 
     if choice.any_language is not None:
         fields["any_language"] = choice.any_language
@@ -138,11 +137,23 @@ def choose(choice: Choice, before: Models | None, tag_page_text: bool) -> Models
     return Models(Setup(**fields), loaded, before.files_of if before else loaded.__getitem__)
 
 
-def default_topics(language: str) -> str:
-    """The topic model of a new data set: the bundled one of its tagger's language, if there is one."""
-    from ner_features.topics.model import bundled_models
+def default_model() -> tuple[str, str, Files]:
+    """The id, language and files of a new data set's model. Only the workers need to unpack it."""
+    stored = bundle.find_model(DEFAULT_MODEL)
+    stored.check()
+    return stored.model_id, stored.language, dict(stored.files)
 
-    return str(bundled_models().get(language, NONE))
+
+def default_topics(language: str) -> Files:
+    """The topic model of a new data set: the bundled one of its tagger's language, if there is one."""
+    folder = bundle.bundled_models(bundle.TOPICS).get(language)
+    return bundle.read_folder(bundle.TOPICS, folder) if folder else {}
+
+
+def _load_topics(location: str) -> Files:
+    from ner_features.topics import TopicModel
+
+    return {} if location == NONE else TopicModel.load(location).pack()
 
 
 def is_mixed(choice: Choice, chosen: Models, before: Models | None, manifest: Manifest | None, place: str) -> bool:

@@ -22,7 +22,7 @@ from ner_features.pipelines.merging import merge_parts
 from ner_features.pipelines.night import Night, page_text_hashes
 from ner_features.pipelines.tasks import redo_part
 
-NO_PASSAGES = PAGE_TEXT.empty_table()
+NO_PASSAGES = pa.Table.from_batches([], PAGE_TEXT)
 
 
 class Foreseen(NamedTuple):

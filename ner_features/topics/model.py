@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ner_features import bundle
-from ner_features.resources import shipped
 from ner_features.topics import stored
 from ner_features.topics.alphabet import unpacked
 from ner_features.topics.key_terms import key_terms
@@ -106,7 +105,7 @@ class TopicModel:
     @classmethod
     def load(cls, location: str | Path) -> "TopicModel":
         """The model in a folder, or the bundled one of a language."""
-        bundled = bundled_models()
+        bundled = bundle.bundled_models(bundle.TOPICS)
         if isinstance(location, str) and location in bundled and not Path(location, bundle.MANIFEST).exists():
             location = bundled[location]
         files = bundle.read_folder(bundle.TOPICS, location, advice=f", or a bundled language: {', '.join(bundled)}")
@@ -124,11 +123,6 @@ class TopicModel:
             "values": values,
         }
         return bundle.pack(bundle.TOPICS, bundle.Bundle(settings, self.training, {stored.ARRAYS: arrays}))
-
-
-def bundled_models() -> dict[str, Path]:
-    """The folders of the topic models that ship with the product, by language."""
-    return {path.parent.name: path.parent for path in shipped("models/topics").glob(f"*/{bundle.MANIFEST}")}
 
 
 def _batches(texts: Texts) -> Iterator[pa.LargeStringArray]:

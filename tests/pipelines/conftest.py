@@ -13,7 +13,8 @@ def fake_tagger(monkeypatch):
     monkeypatch.setitem(sys.modules, "ner_features.tagger", fakes)
     monkeypatch.setattr(fakes.Tagger, "articles_tagged", 0)
     monkeypatch.setattr(annotating, "_unpacked", {})
-    monkeypatch.setattr(models, "default_topics", lambda language: models.NONE)
+    monkeypatch.setattr(models, "default_topics", lambda language: {})
+    monkeypatch.setattr(models, "default_model", lambda: ("el", fakes.Tagger.language, fakes.load().pack()))
     monkeypatch.setattr(Folder, "sync", lambda self, name: None)  # no test cuts the power
     return fakes.Tagger
 

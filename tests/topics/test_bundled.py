@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from ner_features import bundle
 from ner_features.resources import PACKAGE
 from ner_features.topics import TopicModel
-from ner_features.topics.model import bundled_models
 from ner_features.topics.rules import installed_topic_rules
 
-FOLDER = bundled_models()["el"]
+FOLDER = bundle.bundled_models(bundle.TOPICS)["el"]
 STORIES = {
     "sport": "Η ομάδα του Βόλου κέρδισε με δύο γκολ στο δεύτερο ημίχρονο και ανέβηκε στη βαθμολογία.",
     "economy, business and finance": "Η τράπεζα ανακοίνωσε αυξημένα κέρδη, και η μετοχή της έκλεισε με άνοδο.",
