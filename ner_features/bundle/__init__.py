@@ -3,7 +3,7 @@
 from ner_features.bundle.folders import bundled_models, check_destination, read_folder, write_folder
 from ner_features.bundle.manifest import MANIFEST, TAGGER, TOPICS, BundleKind, model_id, short_digest
 from ner_features.bundle.packing import Bundle, pack, unpacking
-from ner_features.bundle.taggers import StoredModel, find_model, stored_model
+from ner_features.bundle.taggers import StoredModel, find_model
 
 __all__ = [
     "MANIFEST",
@@ -19,7 +19,6 @@ __all__ = [
     "pack",
     "read_folder",
     "short_digest",
-    "stored_model",
     "unpacking",
     "write_folder",
 ]

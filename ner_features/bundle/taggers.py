@@ -29,11 +29,6 @@ def find_model(model: str | Path) -> StoredModel:
     bundled = bundled_models(TAGGER)
     location = bundled.get(model, model) if isinstance(model, str) else model
     files = read_folder(TAGGER, location, advice=f", or a bundled language: {', '.join(bundled)}")
-    return stored_model(files, str(location))
-
-
-def stored_model(files: Mapping[str, bytes], place: str) -> StoredModel:
-    """From the files of any format."""
-    with blaming_manifest(place):
-        settings = read_manifest(TAGGER, files, place).settings
-        return StoredModel(files, place, model_id(TAGGER, files), settings["language"]["code"])
+    with blaming_manifest(str(location)):
+        language = read_manifest(TAGGER, files, str(location)).settings["language"]["code"]
+        return StoredModel(files, str(location), model_id(TAGGER, files), language)
