@@ -69,13 +69,19 @@ def no_full_stop(corpus, characters):
     return timed(warm().tag, [[text[:characters]]])
 
 
+def digits(corpus, characters):
+    chance = random.Random(0)
+    text = " ".join(str(chance.randrange(10 ** chance.randint(1, 6))) for _ in range(characters // 4))
+    return timed(warm().tag, [[text[:characters]]])
+
+
 def new_names(corpus, count):
     chance = random.Random(0)
     texts = (" ".join(f"Ο {new_name(chance)} μίλησε στη Βουλή." for _ in range(20)) for _ in range(count // 20))
     return timed(warm().tag, iter(lambda: list(islice(texts, 500)), []))
 
 
-def with_gazetteer(corpus, count, loading=False):
+def with_gazetteer(count):
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "names.csv")
@@ -83,12 +89,32 @@ def with_gazetteer(corpus, count, loading=False):
             "name,type,id\n" + "".join(f"{new_name(chance)},PERSON,{number}\n" for number in range(count)), "utf-8"
         )
         started = time.perf_counter()
-        tagger = warm(path)
-    return (2 * count, time.perf_counter() - started) if loading else timed(tagger.tag, news(corpus, 50_000))
+        return warm(path), time.perf_counter() - started
 
 
 def load_gazetteer(corpus, count):
-    return with_gazetteer(corpus, count, loading=True)
+    return 2 * count, with_gazetteer(count)[1]
+
+
+def packed(count):
+    return with_gazetteer(count)[0].pack()
+
+
+def as_worker(count):
+    """A tagger from the files that another process packed, and the seconds that this took."""
+    files = apart(packed, count)
+    warm()
+    started = time.perf_counter()
+    tagger = ner_features.Tagger.unpack(files)
+    return tagger, time.perf_counter() - started
+
+
+def unpack_gazetteer(corpus, count):
+    return 2 * count, as_worker(count)[1]
+
+
+def tag_with_gazetteer(corpus, count):
+    return timed(as_worker(count)[0].tag, news(corpus, 50_000))
 
 
 CASES = [
@@ -96,10 +122,17 @@ CASES = [
     ("`tag`, {:,} articles", bulk, [1000, 10_000, 100_000]),
     ("one sentence, {:,} calls", one_sentence, [1000]),
     ("one article of {:,} characters with no full stop", no_full_stop, [1_000_000, 10_000_000]),
+    ("one article of {:,} characters of numbers", digits, [1_900_000, 19_000_000]),
     ("{:,} names that never repeat", new_names, [100_000, 1_000_000]),
     ("`load` with a gazetteer of {:,} names", load_gazetteer, [1_000_000]),
-    ("`tag`, 50,000 articles, with a gazetteer of {:,} names", with_gazetteer, [1_000_000]),
+    ("a worker's start with a gazetteer of {:,} names", unpack_gazetteer, [1_000_000]),
+    ("`tag`, 50,000 articles, with a gazetteer of {:,} names", tag_with_gazetteer, [1_000_000]),
 ]
+
+
+def apart(work, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def measure(case, corpus, size):
@@ -110,6 +143,5 @@ if __name__ == "__main__":
     print("| input | seconds | words/s | peak MB |\n|---|--:|--:|--:|")
     for title, case, sizes in CASES:
         for size in sizes:
-            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                words, seconds, megabytes = pool.submit(measure, case, Path(sys.argv[1]), size).result()
+            words, seconds, megabytes = apart(measure, case, Path(sys.argv[1]), size)
             print(f"| {title.format(size)} | {seconds:.2f} | {words / seconds:,.0f} | {megabytes:.0f} |", flush=True)

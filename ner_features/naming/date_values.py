@@ -31,6 +31,8 @@ class DateValues:
         if max(self._phrases.size, self._placed.size) > MOST_DATES:
             self._start_afresh()
         dates = np.flatnonzero(is_date)
+        if not len(dates):
+            return pa.nulls(len(is_date), pa.string())
         meanings = self._read(labelled, dates, cues, hashes)
         starts, days = labelled.spans.starts[dates], np.full(len(dates), _NO_DAY)
         if published is not None:

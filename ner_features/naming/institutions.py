@@ -1,9 +1,11 @@
 """Whose ministry, parliament or police an article means. Another country's gets that country in its key and name."""
 
+import re
 from collections import Counter
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ner_features.compiled import kernel
 from ner_features.naming.article_names import COUNTRY_TYPES, ArticleNames
@@ -29,7 +31,7 @@ class Institutions:
         roots = {fold(root): number for number, own in enumerate(self._rules.countries.values()) for root in own}
         self._adjectives = Index(decoded(list(roots)).hashes())
         self._country_of_adjective = np.array([*roots.values(), ABSENT])
-        self._home = [word.encode() for word in self._rules.home]
+        self._home = "|".join(map(re.escape, self._rules.home))
 
     def give_countries(self, names: ArticleNames, articles: pa.Table) -> None:
         """The one that stands beside it. In a story with no word of home, else the story's, else its sentence's."""
@@ -41,11 +43,11 @@ class Institutions:
         countries = self._stated_countries(names, institutions, named)
         own_articles, foreign = names.articles[institutions], np.flatnonzero(named != ABSENT)
         has_country = {*names.articles[foreign].tolist(), *own_articles[countries != ABSENT].tolist()}
-        for article in has_country.intersection(own_articles[countries == ABSENT].tolist()):
-            if not self._speaks_of_home(articles, article):
-                own = slice(*own_articles.searchsorted([article, article + 1]))
-                in_article = foreign[slice(*names.articles[foreign].searchsorted([article, article + 1]))]
-                countries[own] = _inferred(names, institutions[own], countries[own], in_article, named[in_article])
+        in_doubt = sorted(has_country.intersection(own_articles[countries == ABSENT].tolist()))
+        for article in self._without_word_of_home(articles, np.array(in_doubt, np.int64)).tolist():
+            own = slice(*own_articles.searchsorted([article, article + 1]))
+            in_article = foreign[slice(*names.articles[foreign].searchsorted([article, article + 1]))]
+            countries[own] = _inferred(names, institutions[own], countries[own], in_article, named[in_article])
         self._rename(names, institutions[countries != ABSENT], countries[countries != ABSENT])
 
     def _stated_countries(self, names: ArticleNames, institutions: np.ndarray, named: np.ndarray) -> np.ndarray:
@@ -61,10 +63,12 @@ class Institutions:
                 countries[place] = named[after[place]]
         return np.asarray(countries)
 
-    def _speaks_of_home(self, articles: pa.Table, row: int) -> bool:
-        fields = (articles[field][row] for field in FIELDS if field in articles.schema.names)
-        texts = (field.as_buffer().to_pybytes() for field in fields if field.is_valid)
-        return any(word in text for text in texts for word in self._home)
+    def _without_word_of_home(self, articles: pa.Table, rows: np.ndarray) -> np.ndarray:
+        for field in FIELDS:
+            if self._home and len(rows) and field in articles.schema.names:
+                texts = articles[field].take(rows).cast(pa.large_string())
+                rows = rows[~pc.match_substring_regex(texts, self._home).fill_null(False).to_numpy()]
+        return rows
 
     def _rename(self, names: ArticleNames, institutions: np.ndarray, countries: np.ndarray) -> None:
         each = zip(institutions, names.keys(institutions), names.names(institutions), countries.tolist(), strict=True)

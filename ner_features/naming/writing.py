@@ -107,7 +107,10 @@ def _into_form(
 ) -> int:
     """Give the word, which is out[:length], the ending and the accent of its `form`, and return its new length."""
     in_capitals = word.case == UPPER_CASE and not has_small_letter(out[:length], lettering)
-    ending, root_length = string_at(rules.affixes, rules.nominatives[word.form].ending), word.root_end - word.folded_start
+    ending, root_length = (
+        string_at(rules.affixes, rules.nominatives[word.form].ending),
+        word.root_end - word.folded_start,
+    )
     length = put(ending, out, root_length)
     if in_capitals:
         rewrite(out[root_length:length], CAPITAL, lettering)

@@ -99,18 +99,21 @@ def read_articles(articles: pa.Table, lexicon: Lexicon) -> Iterator[Piece]:
 
 def read_fields(articles: pa.Table) -> Strings:
     """Each article's FIELDS in turn. An untagged stretch is a blank line as long as itself, so that offsets hold."""
-    missing = pa.chunked_array([pa.nulls(len(articles), pa.large_string())])
-    columns = [articles[name] if name in articles.schema.names else missing for name in FIELDS]
-    end_to_end = pa.concat_arrays([chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks])
-    fields = decoded(end_to_end, order=np.arange(len(end_to_end)).reshape(len(FIELDS), -1).T.ravel())
+    missing = pa.nulls(len(articles), pa.large_string())
+    fields = decoded(*(_in_one(articles[name]) if name in articles.schema.names else missing for name in FIELDS))
     if "untagged" in articles.schema.names:
         lists = articles["untagged"].combine_chunks()
-        stretches, rows = lists.flatten(), pc.list_parent_indices(lists).to_pylist()
-        for row, stretch in zip(rows, stretches.to_pylist(), strict=True):
+        rows = pc.list_parent_indices(lists).to_pylist()
+        for row, stretch in zip(rows, lists.flatten().to_pylist() if rows else (), strict=True):
             text = fields.chars[fields.offsets[text_field(row)] : fields.offsets[text_field(row) + 1]]
             blank = text[stretch["start_char"] : stretch["end_char"]]
             blank[:2], blank[2:] = ord("\n"), ord(" ")
     return fields
+
+
+def _in_one(column: pa.ChunkedArray) -> pa.Array:
+    """`combine_chunks` would copy even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def _given_tokens(lists: pa.Array) -> GivenTokens:

@@ -46,7 +46,10 @@ class Finisher:
         """Its names are kept aside until the last piece is done, since the namer's cache may be emptied meanwhile."""
         kept, tables, flags, places, kept_rows = NamedPhrases(self.namer.named.trait_finder), [], [], [], []
         for batch, labelled in pieces:
-            at, (rows, dates) = locate(batch.tokens.passages, labelled.spans), self.namer.name(labelled, batch.published)
+            at, (rows, dates) = (
+                locate(batch.tokens.passages, labelled.spans),
+                self.namer.name(labelled, batch.published),
+            )
             names = self.namer.named.columns(rows) | {"date_value": dates}
             tables.append(mention_table(batch, at, labelled.spans.confidences, names, self._types))
             flags.append(self._is_name[at.types])

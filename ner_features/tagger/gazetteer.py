@@ -160,7 +160,9 @@ def _first_words(trie: EntryTrie, columns: WordColumns, first: int, end: int) ->
     for word in range(first, end):
         prefix, case = look_up(trie.slots, mix(SEED, columns.roots[word])), columns.cases[word]
         if prefix != ABSENT:
-            own_entries[word - first] = entry = fitting_entry(trie, trie.first_entry[prefix], columns.declensions[word], case)
+            own_entries[word - first] = entry = fitting_entry(
+                trie, trie.first_entry[prefix], columns.declensions[word], case
+            )
             opens = trie.goes_on[prefix] & _IN_ANY_CASE or (trie.goes_on[prefix] and case != LOWER_CASE)
             parts[word - first] = _ALONE * (entry != ABSENT) | (_OPENING if opens else 0)
     return own_entries, parts

@@ -68,7 +68,9 @@ class Gazetteers:
     def _facts(self) -> pa.Table:
         entries = pa.concat_tables([self.own.entries, self.binding.entries])
         words = np.concatenate([self.own.lengths, self.binding.lengths], dtype=np.int32)
-        return pa.table({"gazetteer_type": entries["type"], "gazetteer_share": entries["share"], "gazetteer_words": words})
+        return pa.table(
+            {"gazetteer_type": entries["type"], "gazetteer_share": entries["share"], "gazetteer_words": words}
+        )
 
     def forget_words(self) -> None:
         """Get ready for the tokens of a new `WordCache`."""

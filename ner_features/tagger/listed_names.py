@@ -22,7 +22,9 @@ class ListedNames:
         self._own, self._binding, self._roles = own, binding, list(types.values())
         self._has_users_names = binding.is_named.any()
         self._legal_forms = lexicon.analyse_strings(lexicon.language.rules.writing.legal_forms.split()).spelled.hashes
-        self._people = np.flatnonzero(binding.is_named & binding.trie.is_person[binding.trie.types] & (binding.lengths > 1))
+        self._people = np.flatnonzero(
+            binding.is_named & binding.trie.is_person[binding.trie.types] & (binding.lengths > 1)
+        )
         self._people = self._people[np.argsort(binding.after_first_word[self._people])]
         self._surnames = binding.after_first_word[self._people]
 

@@ -27,7 +27,9 @@ def mention_table(
     batch: ArticleBatch, at: Located, confidences: np.ndarray, names: Mapping[str, pa.Array], types: pa.Array
 ) -> pa.Table:
     """As FOUND. `names` has the columns that naming gives."""
-    return pa.table(where_in_articles(batch, at) | {"type": types.take(at.types), "confidence": confidences, **names}, FOUND)
+    return pa.table(
+        where_in_articles(batch, at) | {"type": types.take(at.types), "confidence": confidences, **names}, FOUND
+    )
 
 
 def where_in_articles(batch: ArticleBatch, at: Located) -> dict[str, Any]:

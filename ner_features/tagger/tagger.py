@@ -23,10 +23,9 @@ from ner_features.tagger.gazetteers import Gazetteers
 from ner_features.tagger.language_check import check_language
 from ner_features.tagger.overrides import apply_matches
 from ner_features.tagger.regions import Regions
-from ner_features.text.contexts import ADDRESS
 from ner_features.text.page_text import PageText
 from ner_features.text.spans import Labelled
-from ner_features.text.tokens import Tokens, WordCache
+from ner_features.text.tokens import WordCache
 
 MOST_WORDS = 450_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 
@@ -64,8 +63,6 @@ class Tagger:
         self.gazetteers = Gazetteers.of(model, self._users)
         self.labeller = Labeller(model)
         self._regions = Regions(model)
-        titles = [word for word in model.language.rules.writing.not_names.split() if word.endswith(".")]
-        self._titles = model.lexicon.analyse_strings(titles).spelled.hashes
         self._finisher = Finisher(model, self.gazetteers.names_of)
         self._page_text = PageText(model.language.rules)
         self._words = WordCache(model.lexicon, model.features.numbers)
@@ -118,15 +115,10 @@ class Tagger:
                 self._forget_words()
             tokens = self._words.read(passages)
             word_count, in_language = check_language(tokens, self.model)
-            wanted = passages.for_each_token(in_language | any_language) & ~self._never_in_names(tokens)
+            wanted = passages.for_each_token(in_language | any_language) & tokens.columns.may_be_in_name.take(
+                tokens.words
+            )
             yield ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted, before, is_whole)
-
-    def _never_in_names(self, tokens: Tokens) -> np.ndarray:
-        """Flags the e-mail addresses, and the shortened titles: καθ., δρ."""
-        flags, forms = tokens.columns.kinds.take(tokens.words) == ADDRESS, tokens.columns.forms.take(tokens.words)
-        for title in self._titles:
-            flags |= forms == title
-        return flags
 
     def _tag(self, batches: Iterator[ArticleBatch], label: Labelling | None) -> Tagged:
         """From what one `_read` gives. Without `label`, the words are only counted."""

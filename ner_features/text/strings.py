@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ner_features.compiled import inlined, kernel, loop
-from ner_features.text.hashing import append_rows, hash_ranges
+from ner_features.text.hashing import ABSENT, append_rows, hash_ranges
 from ner_features.text.utf8 import code_point_at, utf8_of
 
 _FOLLOWS, _PAYLOAD, _PAYLOAD_BITS = 0x80, 0x3F, 6  # of a byte that is not its character's first
@@ -32,12 +32,14 @@ def string_at(strings: Strings, number: int) -> np.ndarray:
     return strings.chars[strings.offsets[number] : strings.offsets[number + 1]]
 
 
-def decoded(texts: Sequence[str] | pa.Array, order: np.ndarray | None = None) -> Strings:
-    """All of them, in their own order or in another. A null is an empty string."""
-    data, offsets = utf8_of(texts if isinstance(texts, pa.Array) else pa.array(texts, pa.large_string()))
-    strings = Strings(np.empty(offsets[-1] - offsets[0], np.int32), np.zeros(len(offsets), np.int64))
-    _decode(data, offsets, np.arange(len(texts)) if order is None else order, *strings)
-    return Strings(strings.chars[: strings.offsets[-1]], strings.offsets)
+def decoded(*columns: Sequence[str] | pa.Array) -> Strings:
+    """Row by row, if there are several columns. A null is an empty string."""
+    arrays = (texts if isinstance(texts, pa.Array) else pa.array(texts, pa.large_string()) for texts in columns)
+    contents, bounds = zip(*map(utf8_of, arrays), strict=True)
+    room, count = sum(own[-1] - own[0] for own in bounds), sum(map(len, columns))
+    chars, offsets = np.empty(room, np.int32), np.zeros(count + 1, np.int64)
+    _decode(contents, bounds, chars, offsets)
+    return Strings(chars[: offsets[-1]], offsets)
 
 
 def encoded(chars: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
@@ -66,20 +68,37 @@ class StringColumn:
 
     def take(self, rows: np.ndarray, present: np.ndarray | None = None) -> pa.Array:
         """With nulls for the rows that are not flagged as `present`."""
-        places = pa.array(rows, mask=None if present is None else ~present)
-        return _array(self._data, self._offsets[: self._size + 1]).take(places)
+        if present is None:
+            return _array(*_taken(self._data, self._offsets, rows.astype(np.int64)))
+        validity = pa.py_buffer(np.packbits(present, bitorder="little"))
+        return _array(*_taken(self._data, self._offsets, np.where(present, rows, ABSENT).astype(np.int64)), validity)
 
 
-def _array(data: np.ndarray, offsets: np.ndarray) -> pa.Array:
-    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+def _array(data: np.ndarray, offsets: np.ndarray, validity: pa.Buffer | None = None) -> pa.Array:
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, [validity, pa.py_buffer(offsets), pa.py_buffer(data)])
+
+
+@kernel
+def _taken(data: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes and offsets of these rows; an ABSENT one is empty. Arrow's `take` is slower, above all for few."""
+    new_offsets = np.zeros(len(rows) + 1, np.int32)
+    for place, row in enumerate(rows):
+        new_offsets[place + 1] = new_offsets[place] + (0 if row == ABSENT else offsets[row + 1] - offsets[row])
+    new_data = np.empty(new_offsets[-1], np.uint8)
+    for place, row in enumerate(rows):
+        source, target = np.uint64(offsets[row]), np.uint64(new_offsets[place])
+        for byte in range(np.uint64(new_offsets[place + 1]) - target):
+            new_data[target + byte] = data[source + byte]
+    return new_data, new_offsets
 
 
 @loop
-def _decode(data: np.ndarray, byte_offsets: np.ndarray, order: np.ndarray, chars: np.ndarray, offsets: np.ndarray) -> None:
-    """Fill `chars` and `offsets`."""
+def _decode(contents: tuple, bounds: tuple, chars: np.ndarray, offsets: np.ndarray) -> None:
+    """Fill `chars` and `offsets`, from each column's bytes and their offsets."""
     count = 0
-    for string, source in enumerate(order):
-        at, end = byte_offsets[source], byte_offsets[source + 1]
+    for string in range(len(offsets) - 1):
+        row, column = divmod(string, len(contents))
+        data, at, end = contents[column], bounds[column][row], bounds[column][row + 1]
         while at < end:
             chars[np.uint64(count)], at = code_point_at(data, at)
             count += 1

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner_features.text.contexts import find_contexts, mark_joined, word_kinds
-from ner_features.text.hashing import Index, append_rows
+from ner_features.text.contexts import ADDRESS, find_contexts, mark_joined, word_kinds
+from ner_features.text.hashing import ABSENT, Index, append_rows
 from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.passages import Passages
 
@@ -23,6 +23,7 @@ class WordColumns(NamedTuple):
     ranks: np.ndarray  # in the lexicon, or ABSENT
     cues: np.ndarray
     kinds: np.ndarray
+    may_be_in_name: np.ndarray  # unlike an e-mail address, or a shortened title: καθ., δρ.
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class WordCache:
 
     def __init__(self, lexicon: Lexicon, features_of: Callable[[AnalysedWords], np.ndarray]) -> None:
         self._lexicon, self._features_of = lexicon, features_of
-        self._index = Index()
+        titles = [word for word in lexicon.language.rules.writing.not_names.split() if word.endswith(".")]
+        self._index, self._titles = Index(), Index(lexicon.analyse_strings(titles).spelled.hashes)
         self.columns = self._describe(lexicon.analyse_strings([]))
 
     def __len__(self) -> int:
@@ -68,6 +70,7 @@ class WordCache:
 
     def _describe(self, words: AnalysedWords) -> WordColumns:
         language = self._lexicon.language
+        kinds = word_kinds(words.spelled, language.alphabet)
         return WordColumns(
             features=self._features_of(words),
             forms=words.spelled.hashes,
@@ -76,5 +79,6 @@ class WordCache:
             cases=words.spelled.cases.astype(np.int8),
             ranks=words.ranks,
             cues=language.cues.find(words.spelled),
-            kinds=word_kinds(words.spelled, language.alphabet),
+            kinds=kinds,
+            may_be_in_name=(kinds != ADDRESS) & (self._titles.find(words.spelled.hashes) == ABSENT),
         )

@@ -1,33 +1,37 @@
 import re
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
-from ner_features.naming import involved
+from ner_features.naming.article_names import Located
+from ner_features.naming.named import NamedPhrases
+from ner_features.naming.traits import TraitFinder
 from ner_features.naming.within_article import WithinArticle
-from ner_features.schemas import FOUND
 from ner_features.text.folding import fold
-from ner_features.text.rules import installed_rules
+from ner_features.text.language import installed_language
+from ner_features.text.strings import decoded
 
 MARK = re.compile(r"\[(.+?) ([A-Z]+)(?:=(.+?))?\]")
+TYPES = ["PERSON", "ORG", "GPE", "LOC"]
 
 
-@pytest.fixture(autouse=True, params=[0, 1000], ids=["picked", "all tried"])
-def few_mentions(request, monkeypatch):
-    monkeypatch.setattr(involved, "FEW_MENTIONS", request.param)
-
-
-def renamed(marked):
+def renamed(*articles):
     """Mentions are written [surface TYPE] or [surface TYPE=name]."""
-    mentions = []
-    while mark := MARK.search(marked):
-        surface, kind, name = mark[1], mark[2], mark[3] or mark[1]
-        place = {"row": 0, "field": "text", "start_char": mark.start(), "end_char": mark.start() + len(surface)}
-        place["sentence"] = marked[: mark.start()].count(". ")
-        mentions.append(place | {"surface": surface, "type": kind, "name": name, "entity_key": fold(name)})
-        marked = marked[: mark.start()] + surface + marked[mark.end() :]
-    rules = WithinArticle(installed_rules("el").within_article, lambda name, _: (fold(name), name, None))
-    return rules.rename(pa.Table.from_pylist(mentions, FOUND), pa.table({"text": [marked]}), 0)
+    language, places, names, texts = installed_language("el"), [], [], []
+    for marked in articles:
+        while mark := MARK.search(marked):
+            start, sentence = sum(map(len, texts)) + mark.start(), marked[: mark.start()].count(". ")
+            places.append((2 * len(texts) + 1, sentence, start, start + len(mark[1]), TYPES.index(mark[2])))
+            names.append(mark[3] or mark[1])
+            marked = marked[: mark.start()] + mark[1] + marked[mark.end() :]
+        texts.append(marked)
+    named = NamedPhrases(TraitFinder(language))
+    rows = named.add(pa.array(map(fold, names)), pa.array(names), pa.nulls(len(names), pa.string()))
+    rules = WithinArticle(language, TYPES, lambda name, _: (fold(name), name, None))
+    at, text = Located(*np.array(places).T.copy()), decoded([""] * len(texts), texts)
+    short_forms = rules.rename(at, text, rows, named, pa.table({"text": texts}), 0)
+    return pa.table(named.columns(rows)), short_forms
 
 
 @pytest.mark.parametrize(
@@ -73,6 +77,16 @@ def test_which_mentions_share_a_key(marked, entities):
 )
 def test_whose_ministry(marked, name):
     assert renamed(marked)[0]["name"][0].as_py() == name
+
+
+def test_an_article_decides_only_its_own_names():
+    articles = [
+        "Το [Λαϊκό Κόμμα ORG] ([ΛΚ ORG]) και η [Μπάγερν Μονάχου ORG] στην [Ισπανία GPE]. Η [Ισπανία GPE] πενθεί.",
+        "Το [ΛΚ ORG], η [Μπάγερν ORG], η [Βουλή ORG] και η [Ελένη PERSON].",
+        "Η [Ελένη Παππά PERSON], το [Διεθνές Νομισματικό Ταμείο ORG] και η [Βουλή ORG]",
+        "της [Γαλλίας GPE=Γαλλία] το [Ταμείο ORG].",
+    ]
+    assert renamed(*articles)[0].equals(pa.concat_tables(renamed(article)[0] for article in articles))
 
 
 def test_acronyms_may_hold_in_other_articles_but_first_names_do_not():

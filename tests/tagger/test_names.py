@@ -2,6 +2,7 @@ import pytest
 
 import ner_features
 from ner_features.errors import UserError
+from ner_features.tagger import Tagger, prepared_gazetteer
 
 NAMES = """name,type,id,aliases
 Ζέφυρος Ναυτιλιακή,ORG,Q1,ΖΕΦΝΑ|Zefyros Shipping
@@ -166,6 +167,25 @@ def test_the_gazetteer_decides_type_name_and_key(listed):
     assert mentions["type"].to_pylist() == ["PRODUCT", "ORG", "ORG"]
     assert mentions["name"].to_pylist()[1:] == ["Ζέφυρος Ναυτιλιακή"] * 2
     assert len(set(mentions["entity_key"].to_pylist())) == 2
+
+
+STORY = "Τα πλοία της Ζεφύρου Ναυτιλιακής έδεσαν στη Σάμη. Μίλησε ο Α. Βρακάς για την Άτλας Τεχνική."
+
+
+def test_a_packed_gazetteer_is_not_read_again(listed, monkeypatch):
+    files = listed.pack()
+    monkeypatch.delattr(prepared_gazetteer, "entry_words")
+    unpacked = Tagger.unpack(files)
+    assert (unpacked.model_id, unpacked.gazetteer_id) == (listed.model_id, listed.gazetteer_id)
+    assert unpacked.tag(STORY)["gazetteer_id"].to_pylist() == ["Q1", "Q3", "Q2", "Q10"]
+
+
+def test_words_that_are_missing_damaged_or_another_models_are_made_again(listed):
+    files = listed.pack()
+    words = files.pop(prepared_gazetteer.WORDS_FILE)
+    assert prepared_gazetteer.stored_words({prepared_gazetteer.WORDS_FILE: words}, "another") is None
+    for stored in ({}, {prepared_gazetteer.WORDS_FILE: words[:20] + bytes(40) + words[60:]}):
+        assert Tagger.unpack(files | stored).tag(STORY).equals(listed.tag(STORY))
 
 
 def test_a_gazetteer_saved_another_way_is_the_same(listed, tmp_path):

@@ -103,8 +103,9 @@ def test_small_batches_and_emptied_caches_change_nothing(tagger, monkeypatch):
     monkeypatch.setattr("ner_features.tagger.tagger.MOST_WORDS", 20)
     monkeypatch.setattr("ner_features.model.lemmas.MOST_LEMMAS", 30)
     monkeypatch.setattr("ner_features.naming.namer.MOST_NAMES", 12)
+    monkeypatch.setattr("ner_features.naming.date_values.MOST_DATES", 2)
     assert tagger.tag(texts).equals(expected)
-    assert max(map(len, (tagger._words, tagger.labeller._lemmas.texts, tagger._namer))) < 100
+    assert max(map(len, (tagger._words, tagger.labeller._lemmas.texts, tagger._finisher.namer))) < 100
 
 
 def test_other_languages_are_flagged_and_tagged_only_on_request(tagger):
