@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ner_features.archive import counting, edges, linking, rulings, stories
+from ner_features.archive import counting, linking, rulings
 from ner_features.archive.sql import query
 from ner_features.dataset.manifest import Part, Period, Ruling
 from ner_features.dataset.periods import overlap, parts_with, plan_periods, reaches, read_months
@@ -36,11 +36,6 @@ class Survey(NamedTuple):
 class Linked(NamedTuple):
     file: str
     months: list[int]  # those in which a link is new
-
-
-class Finished(NamedTuple):
-    period: Period
-    leaders: pa.Table  # among the articles that this run tagged
 
 
 @dataclass(frozen=True)
@@ -84,10 +79,14 @@ class ArchiveJob:
 
 
 def find_page_text(job: ArchiveJob, months: range) -> pa.Table:
+    from ner_features.archive import edges  # with numba, which the driver has no use for
+
     return edges.repeated_passages(job.of_parts(OUTLINES_FOLDER, months)).cast(PAGE_TEXT)
 
 
 def survey_period(job: ArchiveJob, months: range) -> Survey:
+    from ner_features.archive import stories
+
     name = new_name()
     outlines = job.of_parts(OUTLINES_FOLDER, range(months.start - 1, months.stop))  # a story may begin the month before
     copies = stories.stories_of(outlines)
@@ -132,7 +131,7 @@ def link_blocks(job: ArchiveJob, task: tuple[list[range], int, int]) -> Linked:
     return Linked(job.staging.file(name, "links"), pc.unique(new["month"]).to_pylist())
 
 
-def finish_period(job: ArchiveJob, months: range) -> Finished:
+def finish_period(job: ArchiveJob, months: range) -> Period:
     """Stage the period's files, with its links as they now are."""
     name = new_name()
     unchanged = (
@@ -153,12 +152,11 @@ def finish_period(job: ArchiveJob, months: range) -> Finished:
         new=read_months(job.staging.folder, LINKS, job.link_files, months),
         old=_without_short_forms(job.stored_names(months)).select(LINKS.names),
     ).sort_by("month")
-    days = counting.entity_days(job.of_parts(ARTICLE_KEYS_FOLDER, months), names, job.staging.run_id)
+    days = counting.entity_days(job.of_parts(ARTICLE_KEYS_FOLDER, months), names)
     job.write(name, NAMES_FOLDER, names)
     job.write(name, "entity_links", counting.entity_links(names))
     job.write(name, "entity_days", days.sort_by("published"))
-    period = Period(name=name, first_month=months.start, end_month=months.stop, names=len(names))
-    return Finished(period, counting.leaders(days, "new_articles"))
+    return Period(name=name, first_month=months.start, end_month=months.stop, names=len(names))
 
 
 def list_entities(job: ArchiveJob, task: tuple[list[str], int, int]) -> str:
