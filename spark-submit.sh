@@ -99,7 +99,7 @@ if [[ $master == local* ]]; then
     if [[ $job == */tag.py ]]; then # its JVM only hands out tasks, so a quick start matters most
         jvm+=" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
     else
-        jvm+=" \"@$here/ner_features/spark/$(basename "$job" .py).options\""
+        jvm+=" $("$python" -m ner_features.spark.sql_jvm "$(basename "$job" .py)")"
     fi
 else
     export PYSPARK_PYTHON=${PYSPARK_PYTHON:-$("$python" -c 'import sys; print("python%d.%d" % sys.version_info[:2])')}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from ner_features.dataset.staging import Staging, new_name
@@ -25,7 +26,7 @@ class Written(NamedTuple):
 def loading_sql(runner: SparkRunner) -> Iterator[None]:
     """Spark SQL takes seconds of one core to load. An empty query has it do that while the block runs."""
     with ThreadPoolExecutor(1) as loader:
-        loader.submit(lambda: runner.spark.range(0).where("id > 0").collect())  # a real query reports any failure
+        loader.submit(lambda: runner.spark.range(0).where(F.col("id") > 0).collect())  # a real query reports any failure
         yield
 
 

@@ -22,11 +22,12 @@ JVM_OVERHEAD_MB, WORKER_MB = 384, 1400
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 # In `tag` the JVM only hands out tasks, so a quick start matters more than peak speed. So too in spark-submit.sh.
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-SQL_JOBS = ("features", "score")  # each has a file of Java's options beside this one
+SQL_JOBS = ("features", "score")
 SQL_SETTINGS = {
     "spark.sql.adaptive.enabled": "false",  # the plans are fixed
     "spark.sql.artifact.isolation.enabled": "false",  # it makes the generated code slow to load
     "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),  # with any other, a batch is measured at every row
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
     # Spark keeps a pool of Python workers for each environment. With this, UDFs get those that the tasks have warmed.
     "spark.sql.execution.pyspark.udf.simplifiedTraceback.enabled": "false",
 }
@@ -82,7 +83,9 @@ def memory_overhead(conf: Any) -> str:
 
 def _java_options(name: str) -> str:
     if name in SQL_JOBS:
-        return f'"@{Path(__file__).with_name(f"{name}.options")}"'
+        from ner_features.spark.sql_jvm import java_options
+
+        return java_options(name)
     return QUICK_JVM if name == "tag" else ""
 
 
