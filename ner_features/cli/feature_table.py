@@ -3,6 +3,7 @@
 import click
 
 from ner_features.cli.nightly import TOO_MANY_REJECTS, any_language_option, master_option
+from ner_features.spark.session import use_installed_pyspark
 
 
 @click.command()
@@ -25,6 +26,7 @@ def features(
     master: str | None,
 ) -> None:
     """Write a table with a row per token, its context and its gazetteer match."""
+    use_installed_pyspark()
     from ner_features.cli import summary
     from ner_features.config import load_settings
     from ner_features.pipelines import features as pipeline
@@ -48,6 +50,7 @@ def features(
 @master_option
 def score(folder: str, output: str, master: str | None) -> None:
     """Apply the forest to a feature table, giving the mentions that `tag` gives."""
+    use_installed_pyspark()
     from ner_features.cli import summary
     from ner_features.pipelines import score as pipeline
     from ner_features.spark.runner import SparkRunner

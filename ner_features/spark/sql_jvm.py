@@ -26,7 +26,7 @@ OPTIONS = {
     "score": [*_COMMON, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"],  # few rows pass through its JVM
     "features": [
         *_COMMON,
-        "-XX:+UseParallelGC",
+        *("-XX:+UseParallelGC", "-Xmn128m", "-Dspark.buffer.pageSize=2m"),  # the same memory is used again and again
         # The optimising compiler gets only the code that runs for every token. On the planner it is a loss.
         *("-XX:Tier4InvocationThreshold=300000", "-XX:Tier4MinInvocationThreshold=50000"),
         *("-XX:Tier4CompileThreshold=500000", "-XX:Tier4BackEdgeThreshold=1000000"),
