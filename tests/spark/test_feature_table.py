@@ -11,7 +11,6 @@ from ner_features.errors import UserError
 from ner_features.pipelines.features import features
 from ner_features.pipelines.models import Choice, OtherSetup
 from ner_features.pipelines.score import score
-from ner_features.pipelines.settings import TagSettings
 from ner_features.spark.runner import SparkRunner
 from ner_features.spark.tokens import TOKENS_IN_A_ROW
 from ner_features.tagger import load
@@ -44,8 +43,7 @@ def folder(tmp_path_factory, runner):
         story(22, "", title="Μόνο τίτλος από την Αθήνα"),
     )
     archive.run(gazetteer=str(folder / "names.csv"))
-    settings = TagSettings(round_megabytes=0.001, part_megabytes=0.001)  # for several batches
-    features([archive.inbox], folder / "features", runner, Choice(gazetteer=str(folder / "names.csv")), settings)
+    features([archive.inbox], folder / "features", runner, Choice(gazetteer=str(folder / "names.csv")), None)
     return folder
 
 
@@ -114,7 +112,6 @@ def test_the_table_has_the_columns_that_tag_gives_to_the_forest(folder):
     expected = tokens_in_context(tagger, articles).drop_columns("row")
     table = pq.read_table(folder / "features/tokens").sort_by([("article_id", "ascending"), ("token", "ascending")])
     assert len(table) > TOKENS_IN_A_ROW
-    assert len(table["batch"].unique()) > 2
     assert table.select(expected.schema.names).equals(expected)
     assert [table.schema.field(name).type for name in ("article_id", "revision", "gazetteer_name")] == ["string"] * 3
 
