@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import binding as llvm
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from numba.core.runtime import rtsys
@@ -72,6 +73,11 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
 def loop(function: Callable[..., Any]) -> Any:
     """A kernel that makes no arrays, and so need not count references, which in a hot loop takes most of the time."""
     return kernel(function, _nrt=False)
+
+
+def constants(*values: int) -> tuple[int, ...]:
+    """For kernels to pass to each other. Given one of Python's integers, numba compiles the callee for that value."""
+    return tuple(np.array(values, np.int64))
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -19,7 +19,7 @@ LONGEST_ENDING = 7
 ANY_MORPHOLOGY = "*"
 NAME_LIKE = (POS.index("PROPN"), POS.index("X"))
 UNKNOWN_LEMMA = 0  # the code of one that the treebank lacks
-MOST_LEMMAS = 300_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
+MOST_LEMMAS = 200_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 
 # How many letters to cut from a word's end, and what to add: as it is written, and folded.
 EndingRule = tuple[int, str, str]

@@ -80,7 +80,8 @@ class DateValues:
         known = self._placed.size
         numbers, new = self._placed.add(combine(days * _TENSES + tenses, meanings))
         if len(new):
-            rows, texts = [], []
+            rows: list[int] = []
+            texts: list[str] = []
             for meaning, day, tense in np.column_stack([meanings, days, tenses])[new].tolist():
                 parts, published = self._meanings[meaning], None if day == _NO_DAY else date.fromordinal(day)
                 if text := parts and date_value(self._rules, parts, published, tense):

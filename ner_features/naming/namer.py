@@ -27,7 +27,8 @@ from ner_features.text.lexicon import AnalysedWords, Lexicon
 from ner_features.text.passages import Passages
 from ner_features.text.spans import EntityTypes, Labelled, Role, Spans, TagFinder, has_role
 
-MOST_NAMES = 300_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
+# With more than this cached, the cache starts afresh, so that memory stays flat.
+MOST_NAMES, MOST_NAME_BYTES = 250_000, 16 << 20
 # The words after an adjective are looked at too, so with this tag naming reads all the tags that it might.
 _TRIAL_TAG = tag_of("ADJ", None)
 
@@ -81,7 +82,7 @@ class Namer:
 
     def _rows(self, labelled: Labelled, cues: np.ndarray, hashes: np.ndarray) -> np.ndarray:
         """Each span's row of `named`. A phrase is first named without its grammar, which most do not need."""
-        if len(self) > MOST_NAMES:
+        if len(self) > MOST_NAMES or self.named.names.nbytes > MOST_NAME_BYTES:
             self._start_afresh()
         tokens, spans, tags_at = labelled
         rows, tags_read = self._find(tokens.passages, spans, cues, hashes, _trial_tags)

@@ -20,8 +20,9 @@ _KINDS = (
     *("genitive", "accusative", "feminine", "plural", "genitive_plural", "feminine_genitive", "neuter", "stem_vowel"),
     *("feminine_surname", "invariable_surname", "declined_surname", "two_gender"),
 )
-GENITIVE, ACCUSATIVE, FEMININE, PLURAL, GENITIVE_PLURAL, FEMININE_GENITIVE, NEUTER, STEM_VOWEL = 1 << np.arange(8)
-FEMININE_SURNAME, INVARIABLE_SURNAME, DECLINED_SURNAME, TWO_GENDER = 1 << np.arange(8, len(_KINDS))
+_BITS = [1 << bit for bit in range(len(_KINDS))]
+GENITIVE, ACCUSATIVE, FEMININE, PLURAL, GENITIVE_PLURAL, FEMININE_GENITIVE, NEUTER, STEM_VOWEL = _BITS[:8]
+FEMININE_SURNAME, INVARIABLE_SURNAME, DECLINED_SURNAME, TWO_GENDER = _BITS[8:]
 
 _FIELDS = (
     "declension",  # its bit in `Roots.declensions`; 0 for that of the two-gender adjectives

@@ -24,7 +24,7 @@ _SPACE = ord(" ")
 class TraitFinder:
     def __init__(self, language: Language) -> None:
         rules, self._alphabet = language.rules.within_article, language.alphabet
-        self._institutions = Index()
+        self._institutions = Index()  # none yet, while their own names are described
         self._institutions = Index(self.of_texts(rules.institutions)["folded"].copy())
         vague = [name for by_group in (rules.vague, rules.meanings) for names in by_group.values() for name in names]
         self._vague = Index(self.of_texts(vague)["folded"].copy())

@@ -14,7 +14,7 @@ from ner_features.tagger import pieces
 from ner_features.tagger.pieces import Before, Piece
 from ner_features.text.grammar import tag_of
 from ner_features.text.lexicon import Lexicon
-from ner_features.text.passages import FIELDS, GivenTokens, text_field
+from ner_features.text.passages import FIELDS, GivenTokens, Passages, text_field
 from ner_features.text.strings import Strings, decoded
 from ner_features.text.tokens import Tokens
 
@@ -32,7 +32,7 @@ class ArticleBatch(NamedTuple):
     in_language: np.ndarray  # [article]
     wanted: np.ndarray  # [token] whether it is to be tagged
     before: Before
-    is_whole: bool  # or else a piece
+    long_article: Strings | None  # all its fields, if the batch is a piece of one
 
     @property
     def published(self) -> pa.Array | None:
@@ -81,23 +81,28 @@ def in_batches(articles: pa.Table) -> Iterator[tuple[int, pa.Table]]:
         yield first, articles.slice(first, end - first)
 
 
-def read_articles(articles: pa.Table, lexicon: Lexicon) -> Iterator[Piece]:
-    """Tokens and sentences, outside the `untagged` stretches; a long article's in pieces, and any others' at once.
-
-    Given tokens, grammar and lemmas are kept.
-    """
-    fields = read_fields(articles)
-    if "given_tokens" in articles.schema.names and articles["given_tokens"].null_count < len(articles):
-        given = _given_tokens(articles["given_tokens"].combine_chunks())
-        _check_offsets(given, np.diff(fields.offsets)[text_field(given.articles)])
-        yield Piece(lexicon.tokenise(fields, given))
-    elif len(articles) > 1:
-        yield Piece(lexicon.tokenise(fields))
-    else:
-        yield from pieces.in_pieces(fields, lexicon)
+def read_articles(articles: pa.Table, lexicon: Lexicon) -> Passages:
+    """Tokens and sentences, outside the `untagged` stretches. Given tokens, grammar and lemmas are kept."""
+    fields = _fields(articles)
+    if not _has_given_tokens(articles):
+        return lexicon.tokenise(fields)
+    given = _given_tokens(articles["given_tokens"].combine_chunks())
+    _check_offsets(given, np.diff(fields.offsets)[text_field(given.articles)])
+    return lexicon.tokenise(fields, given)
 
 
-def read_fields(articles: pa.Table) -> Strings:
+def read_pieces(articles: pa.Table, lexicon: Lexicon) -> Iterable[Piece]:
+    """Of a slice that `in_batches` gave. Only a long article has more than one."""
+    if len(articles) > 1 or _has_given_tokens(articles):
+        return [Piece(read_articles(articles, lexicon))]
+    return pieces.in_pieces(_fields(articles), lexicon)
+
+
+def _has_given_tokens(articles: pa.Table) -> bool:
+    return "given_tokens" in articles.schema.names and articles["given_tokens"].null_count < len(articles)
+
+
+def _fields(articles: pa.Table) -> Strings:
     """Each article's FIELDS in turn. An untagged stretch is a blank line as long as itself, so that offsets hold."""
     missing = pa.nulls(len(articles), pa.large_string())
     fields = decoded(*(_in_one(articles[name]) if name in articles.schema.names else missing for name in FIELDS))

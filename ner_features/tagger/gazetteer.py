@@ -66,7 +66,7 @@ class Gazetteer:
         words = entry_words(entries["text"], lexicon) if words is None else words
         self.lengths = pc.list_value_length(words["prefixes"]).to_numpy()
         self.after_first_word = words["after_first_word"].to_numpy()
-        bounds, prefixes = np.append(0, np.cumsum(self.lengths)), Index()
+        bounds, prefixes = np.append(0, np.cumsum(self.lengths)), Index(room=int(self.lengths.sum()))
         prefix_of_token, _ = prefixes.add(_own(pc.list_flatten(words["prefixes"])))
         capitalised = _own(words["capitalised"])
         first_entry, next_entry, goes_on = _chain(prefix_of_token, bounds, capitalised, prefixes.size)

@@ -10,7 +10,7 @@ from ner_features.text.lexicon import Lexicon
 from ner_features.text.passages import FIELDS, Passages
 from ner_features.text.strings import Strings
 
-PIECE_CHARS = 400_000
+PIECE_CHARS = 200_000
 # How a sentence opens may depend on what follows it, so a piece ends this many tokens before what was read for it.
 _TOKENS_AHEAD = 128
 
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 
     passages: Passages
     before: Before = _NOTHING_BEFORE
-    is_whole: bool = True
+    article: Strings | None = None  # all the fields of the article, if this is only a piece of it
 
 
 def in_pieces(article: Strings, lexicon: Lexicon) -> Iterator[Piece]:
@@ -41,11 +41,11 @@ def in_pieces(article: Strings, lexicon: Lexicon) -> Iterator[Piece]:
         end = min(start + size, len(article.chars))
         passages = lexicon.tokenise(Strings(article.chars[start:end], article.offsets.clip(start, end) - start))
         if end == len(article.chars):
-            yield Piece(passages, before, is_whole=not start)
+            yield Piece(passages, before, article if start else None)
             return
         if sentences := _sentences_to_keep(passages, lexicon):
             piece = passages.first_sentences(sentences)
-            yield Piece(piece, before, is_whole=False)
+            yield Piece(piece, before, article)
             by_field = np.diff(np.searchsorted(piece.sentences, piece.field_tokens))
             chars, tokens = before.chars + np.diff(piece.field_chars), before.tokens + len(piece.starts)
             start, size = start + len(piece.chars), PIECE_CHARS

@@ -17,7 +17,7 @@ from ner_features.model.model import Model
 from ner_features.model.stored import pack_model, unpack_model
 from ner_features.schemas import FOUND, SHORT_FORMS
 from ner_features.tagger import prepared_gazetteer, user_gazetteer
-from ner_features.tagger.articles import ArticleBatch, article_table, in_batches, read_articles
+from ner_features.tagger.articles import ArticleBatch, article_table, in_batches, read_pieces
 from ner_features.tagger.finishing import Finisher
 from ner_features.tagger.gazetteers import Gazetteers
 from ner_features.tagger.language_check import check_language
@@ -27,7 +27,7 @@ from ner_features.text.page_text import PageText
 from ner_features.text.spans import Labelled
 from ner_features.text.tokens import WordCache
 
-MOST_WORDS = 450_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
+MOST_WORDS = 400_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 
 # Finds the spans of a batch, given what the gazetteers say of its tokens.
 Labelling = Callable[[ArticleBatch, ListedTokens], Labelled]
@@ -110,7 +110,7 @@ class Tagger:
 
     def _read(self, first_row: int, articles: pa.Table, any_language: bool) -> Iterator[ArticleBatch]:
         """One batch, or one for each piece of a long article."""
-        for passages, before, is_whole in read_articles(articles, self.model.lexicon):
+        for passages, before, long_article in read_pieces(articles, self.model.lexicon):
             if len(self._words) > MOST_WORDS:
                 self._forget_words()
             tokens = self._words.read(passages)
@@ -118,7 +118,7 @@ class Tagger:
             wanted = passages.for_each_token(in_language | any_language) & tokens.columns.may_be_in_name.take(
                 tokens.words
             )
-            yield ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted, before, is_whole)
+            yield ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted, before, long_article)
 
     def _tag(self, batches: Iterator[ArticleBatch], label: Labelling | None) -> Tagged:
         """From what one `_read` gives. Without `label`, the words are only counted."""
@@ -132,7 +132,7 @@ class Tagger:
                     yield batch, self._find_spans(batch, label)
 
         found, short_forms = self._finisher.finish(with_spans())
-        return Tagged(found, np.sum(word_counts, axis=0, dtype=np.int32), np.any(in_language, axis=0), short_forms)
+        return Tagged(found, np.sum(word_counts, axis=0).astype(np.int32), np.any(in_language, axis=0), short_forms)
 
     def _find_spans(self, batch: ArticleBatch, label: Labelling) -> Labelled:
         """The steps from tokens to the final spans."""

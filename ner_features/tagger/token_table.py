@@ -64,7 +64,7 @@ def tag_with_votes(tagger: Tagger, articles: pa.Table, voted: pa.Table, any_lang
 
     def from_votes(batch: ArticleBatch, listed: ListedTokens) -> Labelled:
         here = slice(*np.searchsorted(rows, [batch.first_row, batch.first_row + len(batch.articles)]))
-        if not batch.is_whole:
+        if batch.long_article is not None:
             piece = batch.before.tokens + np.array([0, len(batch.tokens)])
             here = slice(*(here.start + np.searchsorted(token_numbers[here], piece)))
         bounds, articles_here = batch.tokens.passages.article_tokens, rows[here] - batch.first_row

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from ner_features.compiled import inlined
+from ner_features.compiled import constants, inlined
 
 POS = (
     *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"),
@@ -25,10 +25,10 @@ MORPHOLOGIES = tuple(
 # How many options each part of a tag has. The parts are the tag's digits, the first the most significant.
 CHOICES = (2, len(POS), *map(len, FEATURES.values()))
 _FIRST_PAST_TAG = len(POS) * len(MORPHOLOGIES)
-# For kernels: places in POS and in FEATURES. As NumPy's integers, they do not make numba compile a callee for each.
+# For kernels: places in POS and in FEATURES.
 ADJECTIVE = POS.index("ADJ")
-UNMARKED, MASC, FEM, NEUT = np.arange(4)
-NOM, GEN, ACC = np.arange(1, 4)
+UNMARKED, MASC, FEM, NEUT = constants(*range(4))
+NOM, GEN, ACC = constants(1, 2, 3)
 _, _PARTS_OF_SPEECH, _CASES, _GENDERS, _NUMBERS = CHOICES
 
 

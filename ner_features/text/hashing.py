@@ -126,8 +126,9 @@ class Index:
     slots: np.ndarray
     size: int
 
-    def __init__(self, keys: np.ndarray | None = None) -> None:
-        needed = 2 * max(0 if keys is None else len(keys), _FEWEST_KEYS)
+    def __init__(self, keys: np.ndarray | None = None, room: int = 0) -> None:
+        """With `room` for that many keys before it must grow."""
+        needed = 2 * max(room if keys is None else len(keys), _FEWEST_KEYS)
         self.slots, self.size = np.full((1 << (needed - 1).bit_length(), 2), ABSENT, np.int64), 0
         if keys is not None:
             self.size, _ = _add_all(self.slots, 0, keys, np.empty(len(keys), np.int32), 0)

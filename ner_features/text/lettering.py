@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from ner_features.compiled import inlined, loop
+from ner_features.compiled import constants, inlined, loop
 from ner_features.text.alphabet import (
     ACUTE,
     IDENTICAL_TWIN,
@@ -17,7 +17,7 @@ from ner_features.text.alphabet import (
 )
 
 # The rows of a lettering, which has a column for each code point. The first five give another way to write it.
-SMALL, CAPITAL, BARE, WITH_ACCENT, IN_LATIN, KIND, IS_VOWEL = np.arange(7)
+SMALL, CAPITAL, BARE, WITH_ACCENT, IN_LATIN, KIND, IS_VOWEL = constants(*range(7))
 _SIGMA, _FINAL_SIGMA = map(ord, "σς")
 _CAPITAL_SIGMA = ord("Σ")
 _IGNORED_BY_CASE = tuple(map(ord, ".':"))

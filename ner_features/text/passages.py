@@ -67,9 +67,15 @@ class Passages(NamedTuple):
         """All that stands before the sentence after these. There must be one, and no given tokens."""
         tokens = self.sentences[count]
         chars = int(self.starts[tokens])
-        fields = np.minimum(self.field_chars, chars), np.minimum(self.field_tokens, tokens)
-        columns = (column[:tokens] for column in (self.starts, self.ends, self.hashes))
-        return Passages(self.chars[:chars], *fields, *columns, self.sentences[: count + 1], {}, {})  # type: ignore[call-arg]
+        return self._replace(
+            chars=self.chars[:chars],
+            field_chars=np.minimum(self.field_chars, chars),
+            field_tokens=np.minimum(self.field_tokens, tokens),
+            starts=self.starts[:tokens],
+            ends=self.ends[:tokens],
+            hashes=self.hashes[:tokens],
+            sentences=self.sentences[: count + 1],
+        )
 
     def surfaces(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The text between each pair of offsets into `chars`."""

@@ -56,12 +56,16 @@ class StringColumn:
     def __len__(self) -> int:
         return self._size
 
+    @property
+    def nbytes(self) -> int:
+        return int(self._offsets[self._size])
+
     def __getitem__(self, row: int) -> str:
         return self._data[self._offsets[row] : self._offsets[row + 1]].tobytes().decode()
 
     def append(self, strings: pa.Array) -> None:
         """A null becomes an empty string."""
-        (data, offsets), used = utf8_of(strings), self._offsets[self._size]
+        (data, offsets), used = utf8_of(strings), self.nbytes
         self._data = append_rows(self._data, used, data[offsets[0] : offsets[-1]])
         self._offsets = append_rows(self._offsets, self._size + 1, (offsets[1:] - offsets[0] + used).astype(np.int32))
         self._size += len(strings)
@@ -71,7 +75,8 @@ class StringColumn:
         if present is None:
             return _array(*_taken(self._data, self._offsets, rows.astype(np.int64)))
         validity = pa.py_buffer(np.packbits(present, bitorder="little"))
-        return _array(*_taken(self._data, self._offsets, np.where(present, rows, ABSENT).astype(np.int64)), validity)
+        data, offsets = _taken(self._data, self._offsets, np.where(present, rows, ABSENT).astype(np.int64))
+        return _array(data, offsets, validity)
 
 
 def _array(data: np.ndarray, offsets: np.ndarray, validity: pa.Buffer | None = None) -> pa.Array:
