@@ -14,6 +14,7 @@ from ner_features.tagger.entry_words import ENTRY_WORDS, entry_words
 from ner_features.tagger.user_gazetteer import NAMES, as_entries
 
 NAMES_FILE, WORDS_FILE = FILES = "gazetteer.parquet", "gazetteer-words.parquet"
+_ROWS_AT_ONCE = 50_000  # reading more takes memory that a worker never gives back
 _DAMAGE = (pa.ArrowException, OSError, ValueError)
 
 
@@ -41,7 +42,7 @@ def stored_names(files: Mapping[str, bytes], place: str) -> pa.Table | None:
     if NAMES_FILE not in files:
         return None
     try:
-        return _opened(files[NAMES_FILE]).read(use_threads=False).cast(NAMES)
+        return _read(_opened(files[NAMES_FILE]), NAMES)
     except _DAMAGE as error:
         raise UserError(f"{place}: {NAMES_FILE} is damaged. Copy it again, or give the gazetteer anew.") from error
 
@@ -51,14 +52,21 @@ def stored_words(files: Mapping[str, bytes], model_id: str) -> pa.Table | None:
     with suppress(KeyError, *_DAMAGE):
         file = _opened(files[WORDS_FILE])
         if (file.schema_arrow.metadata or {})[b"model_id"] == model_id.encode():
-            return file.read(use_threads=False).cast(ENTRY_WORDS)
+            return _read(file, ENTRY_WORDS)
     return None
 
 
 def _written(table: pa.Table, use_dictionary: bool = True) -> bytes:
     content = io.BytesIO()
-    pq.write_table(table, content, compression="zstd", write_page_checksum=True, use_dictionary=use_dictionary)
+    pq.write_table(
+        table, content, _ROWS_AT_ONCE, compression="zstd", write_page_checksum=True, use_dictionary=use_dictionary
+    )
     return content.getvalue()
+
+
+def _read(file: pq.ParquetFile, schema: pa.Schema) -> pa.Table:
+    groups = (file.read_row_group(group, use_threads=False) for group in range(file.num_row_groups))
+    return pa.concat_tables(group.cast(schema) for group in groups)
 
 
 def _opened(content: bytes) -> pq.ParquetFile:
