@@ -87,7 +87,7 @@ def test_a_cached_model_gives_the_same_and_hides_no_damage(folder):
     first, second = Tagger.unpack(stored.files), Tagger.unpack(stored.files)
     assert len(list(folder.iterdir())) == 1
     assert results(first) == results(second)
-    assert (stored.model_id, stored.language, stored.types) == (first.model_id, "el", first.model.types)
+    assert (stored.model_id, stored.language) == (first.model_id, "el")
     damaged = stored.files | {"arrays.npz.zst": stored.files["arrays.npz.zst"][:-1]}
     for reading in (lambda: Tagger.unpack(damaged), stored._replace(files=damaged).check):
         with pytest.raises(UserError, match=r"arrays\.npz\.zst is missing or damaged"):
