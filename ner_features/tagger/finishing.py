@@ -41,7 +41,6 @@ class Finisher:
             if batch.long_article is None:
                 return self._whole_articles(batch, labelled)
             pieces.append(self._piece(batch, labelled, kept))
-            del labelled  # it holds the grammar network's cache, which the next piece may replace
         return self._long_article(batch, pieces, kept) if pieces else (FOUND.empty_table(), SHORT_FORMS.empty_table())
 
     def _whole_articles(self, batch: ArticleBatch, labelled: Labelled) -> tuple[pa.Table, pa.Table]:
