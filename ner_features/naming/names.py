@@ -37,9 +37,19 @@ def decline_name(words: np.ndarray, article: Agreement, rules: Inflection) -> No
     gender = _gender(noun, article, rules)
     noun.form = nominative(noun, gender, np.bool_(False), rules)
     form = first_of(noun.forms & noun.own_forms & rules.of_gender[gender]) if noun.form == NO_FORM else noun.form
+    if ends(noun, NEUTER) and not ends(noun, GENITIVE_PLURAL):
+        form = _neuter_singular(rules)  # Κόμμα only looks like a plural
     if form != NO_FORM:
         for adjective in words[:head]:
             adjective.form = agreeing(adjective, form, rules)
+
+
+@loop
+def _neuter_singular(rules: Inflection) -> int:
+    for form in range(len(rules.nominatives)):
+        if rules.of_gender[NEUT] >> form & 1 and not rules.nominatives[form].plural:
+            return form
+    return NO_FORM
 
 
 @loop

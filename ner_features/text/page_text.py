@@ -105,17 +105,6 @@ class PageText:
         return word[:1].isupper() and cached_fold(word).rstrip(",") in self._openers
 
 
-def blanked(text: str, stretches: list[dict]) -> str:
-    """The text with white space in place of the stretches, so that offsets hold and no sentence runs across one."""
-    pieces: list[str] = []
-    place = 0
-    for stretch in stretches:
-        start, end = stretch["start_char"], stretch["end_char"]
-        pieces += text[place:start], "\n\n"[: end - start].ljust(end - start)
-        place = end
-    return "".join(pieces) + text[place:]
-
-
 def _past(pattern: re.Pattern[str], text: str, place: int) -> int:
     found = pattern.match(text, place)
     return found.end() if found else place

@@ -8,10 +8,17 @@ import numpy as np
 import pyarrow as pa
 
 from ner_features.schemas import FOUND, SHORT_FORMS
-from ner_features.text.page_text import PageText, blanked
+from ner_features.text.page_text import PageText
 from ner_features.text.rules import installed_rules
 
 PAGE_TEXT = PageText(installed_rules("el"))
+
+
+def blanked(text, stretches):
+    for stretch in stretches:
+        start, end = stretch["start_char"], stretch["end_char"]
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 class Tagger:

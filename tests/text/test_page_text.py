@@ -3,7 +3,7 @@ import random
 import pyarrow as pa
 import pytest
 
-from ner_features.text.page_text import PageText, blanked
+from ner_features.text.page_text import PageText
 from ner_features.text.rules import installed_rules
 
 FINDER = PageText(installed_rules("el"))
@@ -40,7 +40,7 @@ def test_stretches(expected):
     assert marked(expected.replace("[", "").replace("]", "")) == expected
 
 
-def test_stretches_are_in_order_and_blanking_keeps_every_offset():
+def test_stretches_are_in_order_and_the_same_in_any_batch():
     chance = random.Random(0)
     pieces = ["Διαβάστε επίσης", "Πηγή:", "Ο", "Νίκος", "πήγε", "😀", ".", ":", "\n", "\n\n", " ", " ", "faros.gr", "«"]
     texts = [" ".join(chance.choices(pieces, k=chance.randrange(40))) for _ in range(500)]
@@ -51,7 +51,3 @@ def test_stretches_are_in_order_and_blanking_keeps_every_offset():
         assert FINDER.stretches(pa.array([text]))[0].as_py() == stretches
         bounds = [0, *(one[end] for one in stretches for end in ("start_char", "end_char")), len(text)]
         assert bounds == sorted(bounds)
-        blank = blanked(text, stretches)
-        assert len(blank) == len(text)
-        assert all(blank[start:end] == text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
-        assert not any(blank[one["start_char"] : one["end_char"]].strip() for one in stretches)
