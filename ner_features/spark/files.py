@@ -26,7 +26,8 @@ class Written(NamedTuple):
 def loading_sql(runner: SparkRunner) -> Iterator[None]:
     """Spark SQL takes seconds of one core to load. An empty query has it do that while the block runs."""
     with ThreadPoolExecutor(1) as loader:
-        loader.submit(lambda: runner.spark.range(0).where(F.col("id") > 0).collect())  # a real query reports any failure
+        # A failure is left for the real query to report.
+        loader.submit(lambda: runner.spark.range(0).where(F.col("id") > 0).collect())
         yield
 
 
