@@ -96,11 +96,7 @@ archives=${archives:-$(property 'spark\.archives')}
 jvm="-Dlog4j2.configurationFile=\"$here/ner_features/spark/log4j2.properties\""
 if [[ $master == local* ]]; then
     export PYSPARK_PYTHON=$python
-    if [[ $job == */tag.py ]]; then # its JVM only hands out tasks, so a quick start matters most
-        jvm+=" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-    else
-        jvm+=" $("$python" -m ner_features.spark.sql_jvm "$(basename "$job" .py)")"
-    fi
+    jvm+=" $("$python" -m ner_features.spark.jvm "$(basename "$job" .py)")"
 else
     export PYSPARK_PYTHON=${PYSPARK_PYTHON:-$("$python" -c 'import sys; print("python%d.%d" % sys.version_info[:2])')}
     environment=$("$python" -m ner_features.spark.environment "${NER_FEATURES_ARCHIVES:-$here/build}")

@@ -33,13 +33,11 @@ def features(
     from ner_features.pipelines.models import Choice
     from ner_features.pipelines.settings import TagSettings
     from ner_features.spark.runner import SparkRunner
-    from ner_features.spark.sql_jvm import archive_classes
 
     settings = load_settings(config, TagSettings) if config else None
     with summary.progress() as progress, SparkRunner("features", master, progress) as runner:
         run = pipeline.features(inputs, output, runner, Choice(model, gazetteer, any_language=any_language), settings)
         summary.print_run(run, ["tokens", "articles", "rejects", "skipped"])
-        archive_classes(runner.context)
     if run.needs_attention:
         raise click.exceptions.Exit(TOO_MANY_REJECTS)
 
@@ -54,8 +52,6 @@ def score(folder: str, output: str, master: str | None) -> None:
     from ner_features.cli import summary
     from ner_features.pipelines import score as pipeline
     from ner_features.spark.runner import SparkRunner
-    from ner_features.spark.sql_jvm import archive_classes
 
     with summary.progress() as progress, SparkRunner("score", master, progress) as runner:
         summary.print_run(pipeline.score(folder, output, runner), alarm=False)
-        archive_classes(runner.context)

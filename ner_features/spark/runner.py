@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from ner_features.errors import Damaged, RunFailed, UserError
+from ner_features.spark.jvm import archive_classes
 from ner_features.spark.session import LOG_LEVEL, start_context
 
 if TYPE_CHECKING:
@@ -42,10 +43,13 @@ class SparkRunner:
     def __enter__(self) -> "SparkRunner":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
         if self._own is not None:
             with suppress(Exception):  # it may never have started, or its JVM may be gone
-                self._own.result().stop()
+                context = self._own.result()
+                context.stop()
+                if failure is None:
+                    archive_classes(context)
 
     def start(self) -> None:
         # In a thread, where Spark also leaves our signal handlers alone.

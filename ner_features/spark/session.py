@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ner_features.errors import UserError
+from ner_features.spark import jvm
 
 if TYPE_CHECKING:
     from pyspark import SparkContext
@@ -20,9 +21,6 @@ INSTALL_JAVA = "Install Java 17 or later (for example `apt install default-jre-h
 TASK_ATTEMPTS = 3
 JVM_OVERHEAD_MB, WORKER_MB = 384, 1400
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
-# In `tag` the JVM only hands out tasks, so a quick start matters more than peak speed. So too in spark-submit.sh.
-QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-SQL_JOBS = ("features", "score")
 SQL_SETTINGS = {
     "spark.sql.adaptive.enabled": "false",  # the plans are fixed
     "spark.sql.artifact.isolation.enabled": "false",  # it makes the generated code slow to load
@@ -50,13 +48,13 @@ def start_context(name: str, master: str | None = None) -> "SparkContext":
     from pyspark import SparkConf, SparkContext
 
     if not under_spark_submit():
-        SparkContext._ensure_initialized(gateway=SparkContext._gateway or _launch_java(_java_options(name)))
+        SparkContext._ensure_initialized(gateway=SparkContext._gateway or _launch_java(name))
     SparkContext._ensure_initialized()
     conf = SparkConf()
     if conf.get("spark.app.name", "").endswith((".py", "pyspark-shell")):
         conf.setAppName(f"ner-features {name}")
     defaults = {f"spark.executorEnv.{variable}": value for variable, value in ONE_THREAD.items()}
-    defaults |= SQL_SETTINGS if name in SQL_JOBS else {}
+    defaults |= SQL_SETTINGS if name in jvm.SQL_JOBS else {}
     if "log4j2.configurationFile" not in os.environ.get("SPARK_SUBMIT_OPTS", ""):
         defaults["spark.log.level"] = os.environ.get(LOG_LEVEL, "off").upper()
 
@@ -81,15 +79,7 @@ def memory_overhead(conf: Any) -> str:
     return f"{JVM_OVERHEAD_MB + WORKER_MB * max(1, int(tasks))}m"
 
 
-def _java_options(name: str) -> str:
-    if name in SQL_JOBS:
-        from ner_features.spark.sql_jvm import java_options
-
-        return java_options(name)
-    return QUICK_JVM if name == "tag" else ""
-
-
-def _launch_java(flags: str) -> Any:
+def _launch_java(job: str) -> Any:
     from pyspark.errors import PySparkRuntimeError
     from pyspark.java_gateway import launch_gateway
 
@@ -99,6 +89,7 @@ def _launch_java(flags: str) -> Any:
             f"Spark needs Java, and none was found{f' in JAVA_HOME ({home})' if home else ''}. {INSTALL_JAVA}"
         )
     log_settings = Path(__file__).with_name("log4j2.properties").as_uri()
+    flags = jvm.java_options(job) if job in jvm.OPTIONS else ""
     options = f"{flags} -Dlog4j2.configurationFile={log_settings} {os.environ.get('SPARK_SUBMIT_OPTS', '')}"
     os.environ["SPARK_SUBMIT_OPTS"] = options
     os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)

@@ -94,7 +94,7 @@ def test_a_job_killed_outright_needs_no_repair(tmp_path):
 )
 def test_the_script_leaves_the_master_to_the_clusters_own_settings(tmp_path, file, content, options, is_cluster):
     """A stand-in for Spark prints its arguments, and one for Python packs nothing."""
-    python = f'[[ $1 == -m ]] && echo packed.tar || exec "{sys.executable}" "$@"'
+    python = f'[[ $2 == *.environment ]] && echo packed.tar || exec "{sys.executable}" "$@"'
     for name, script in {"spark-submit": 'echo "$@"', "python": python, "ner-features": ""}.items():
         (tmp_path / "bin").mkdir(exist_ok=True)
         (tmp_path / "bin" / name).write_text(f"#!/usr/bin/env bash\n{script}\n")

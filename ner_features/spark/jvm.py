@@ -1,7 +1,7 @@
-"""Java's options for `features` and `score` in local mode: python -m ner_features.spark.sql_jvm JOB
+"""Java's options for a job in local mode: python -m ner_features.spark.jvm JOB
 
-Spark SQL's 20,000 classes take seconds to load from their jars. The first job lists those that it loads, and then
-leaves them in the user's cache as an archive that later JVMs only map into memory (class data sharing).
+Spark's classes take seconds to load from their jars. The first job lists those that it loads, and then leaves them in
+the user's cache as an archive that later JVMs only map into memory (class data sharing).
 """
 
 import hashlib
@@ -22,8 +22,10 @@ _COMMON = [
     "-XX:MetaspaceSize=256m",  # no full collections while the classes load
     "-Dspark.sql.extensions.test.loadFromCp=false",  # pyspark's only one is Spark ML's, which takes a second to load
 ]
+_QUICK_START = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]  # for a JVM through which few rows pass
 OPTIONS = {
-    "score": [*_COMMON, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"],  # few rows pass through its JVM
+    "tag": [*_COMMON, *_QUICK_START],
+    "score": [*_COMMON, *_QUICK_START],
     "features": [
         *_COMMON,
         *("-XX:+UseParallelGC", "-Xmn128m", "-Dspark.buffer.pageSize=2m"),  # the same memory is used again and again
@@ -33,13 +35,14 @@ OPTIONS = {
         "-Darrow.enable_unsafe_memory_access=true",  # no check of each value's place in its buffer
     ],
 }
+SQL_JOBS = ("features", "score")  # these share an archive, which is three times as large
 _CLASS_LIST = "ner_features.class_list"  # a property of the JVM that is listing its classes
 DUMP_SECONDS = 300
 
 
 def java_options(job: str) -> str:
     """Quoted as SPARK_SUBMIT_OPTS needs them."""
-    options, archive = list(OPTIONS[job]), _archive_file()
+    options, archive = list(OPTIONS[job]), _archive_file(job)
     if archive and not archive.exists():
         class_list = archive.with_suffix(f".{uuid.uuid4().hex}.classes")
         options += [f"-XX:DumpLoadedClassList={class_list}", f"-D{_CLASS_LIST}={class_list}"]
@@ -68,7 +71,7 @@ def archive_classes(context: Any) -> None:
             used.unlink()
 
 
-def _archive_file() -> Path | None:
+def _archive_file(job: str) -> Path | None:
     """Named after this Java and these jars, which are all that it fits."""
     java_home, pyspark = os.environ.get("JAVA_HOME"), find_spec("pyspark")
     java = shutil.which(str(Path(java_home, "bin", "java")) if java_home else "java")
@@ -77,7 +80,7 @@ def _archive_file() -> Path | None:
         return None
     jars = Path(os.environ.get("SPARK_HOME") or Path(pyspark.origin).parent, "jars")
     versions = [(str(path.resolve()), path.stat().st_mtime_ns) for path in (Path(java), jars) if path.exists()]
-    digest = hashlib.sha256(repr((versions, os.environ.get("SPARK_CONF_DIR"))).encode())
+    digest = hashlib.sha256(repr((versions, os.environ.get("SPARK_CONF_DIR"), job in SQL_JOBS)).encode())
     return folder / f"{digest.hexdigest()[:16]}.jsa"
 
 

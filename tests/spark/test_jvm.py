@@ -1,4 +1,4 @@
-"""The archive of classes that `features` and `score` start from."""
+"""The archive of classes that jobs start from."""
 
 import shlex
 import shutil
@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ner_features.spark.sql_jvm import OPTIONS, archive_classes, java_options
+from ner_features.spark.jvm import OPTIONS, SQL_JOBS, archive_classes, java_options
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def run_job(job):
 def test_the_first_job_leaves_an_archive_that_later_ones_start_from(cache):
     run_job("features")
     (archive,) = cache.iterdir()
-    for job in OPTIONS:
+    for job in SQL_JOBS:
         assert f"-XX:SharedArchiveFile={archive}" in run_job(job)
     assert list(cache.iterdir()) == [archive]
 
