@@ -54,9 +54,9 @@ def java_options(job: str) -> str:
 def archive_classes(context: Any) -> None:
     """After a job, make the archive if its JVM has listed its classes."""
     system = context._jvm.java.lang.System
-    if not (listed := system.getProperty(_CLASS_LIST)):
+    if not (listed := system.getProperty(_CLASS_LIST)) or not Path(listed).exists():
         return
-    print("Archiving Spark's classes, so that later jobs start sooner. This is done once.", file=sys.stderr)
+    print("Archiving Java's classes, so that later jobs start sooner. This is done once.", file=sys.stderr)
     folder, name = Path(listed).parent, Path(listed).name.partition(".")[0]
     java = [str(Path(system.getProperty("java.home"), "bin", "java")), "-cp", system.getProperty("java.class.path")]
     with suppress(OSError, subprocess.TimeoutExpired), tempfile.TemporaryDirectory(dir=folder) as scratch:

@@ -33,7 +33,7 @@ def test_a_worker_killed_in_each_stage_changes_nothing(spark, tmp_path):
     archive, clean = Archive(tmp_path), Archive(tmp_path, tmp_path / "clean")
     archive.deliver("a.jsonl", *map(news, range(40)), news(3, title="διορθωμένο"))
     assert archive.run(Killing("test", context=spark.sparkContext)) == clean.run(InProcess())
-    assert (tmp_path / "deaths").read_text() == "x" * 7
+    assert (tmp_path / "deaths").read_text() == "x" * 9
     assert content(archive.output) == content(clean.output)
 
 
