@@ -1,5 +1,6 @@
 """From untagged articles to all their rows: page text, mentions, topics, and what the archive's facts are made from."""
 
+import gc
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -29,10 +30,23 @@ if TYPE_CHECKING:
     from ner_features.topics import TopicModel
 
 MOST_INHERITED_BYTES = 1 << 28  # an Arrow array of strings holds 2 GB, and several batches are joined
+FEW_CACHED_WORDS = 100_000
 
 PartRows = dict[str, pa.Table]  # by table
 
 _unpacked: dict[Setup, tuple["Tagger", "TopicModel | None"]] = {}
+
+
+def forget_models() -> None:
+    _unpacked.clear()
+    gc.unfreeze()  # a worker keeps the collector away from what outlives a task
+    gc.collect()
+
+
+def make_room() -> None:
+    """For the stages after tagging, let go of a tagger whose caches have grown large."""
+    if any(tagger.cached_words > FEW_CACHED_WORDS for tagger, _ in _unpacked.values()):
+        forget_models()
 
 
 def _no_hashes() -> np.ndarray:
@@ -93,9 +107,6 @@ class Job:
             ARTICLE_KEYS_FOLDER: conform(ARTICLE_KEYS, keys, **inherited),
         }
 
-    def forget_models(self) -> None:
-        _unpacked.clear()
-
     def _with_results(self, articles: pa.Table, tagged: "Tagged") -> pa.Table:
         columns = {
             "word_count": pa.array(tagged.word_count),
@@ -109,7 +120,8 @@ class Job:
     def _models(self) -> tuple["Tagger", "TopicModel | None"]:
         """Unpacked once in each worker."""
         if self.setup not in _unpacked:
-            _unpacked.clear()
+            if _unpacked:
+                forget_models()
             files = self.models.value
             _unpacked[self.setup] = unpack_tagger(self.setup, files), unpack_topics(self.setup, files)
         return _unpacked[self.setup]

@@ -23,6 +23,7 @@ from ner_features.dataset.tables import (
     SCHEMAS,
     concat,
 )
+from ner_features.pipelines.annotating import make_room
 
 
 class Survey(NamedTuple):
@@ -87,6 +88,7 @@ def find_page_text(job: ArchiveJob, months: range) -> pa.Table:
 def survey_period(job: ArchiveJob, months: range) -> Survey:
     from ner_features.archive import stories
 
+    make_room()
     name = new_name()
     outlines = job.of_parts(OUTLINES_FOLDER, range(months.start - 1, months.stop))  # a story may begin the month before
     copies = stories.stories_of(outlines)
@@ -108,6 +110,7 @@ def survey_period(job: ArchiveJob, months: range) -> Survey:
 
 def link_blocks(job: ArchiveJob, task: tuple[list[range], int, int]) -> Linked:
     """Link one share of the changed blocks, through all the periods. Only the links that are new are staged."""
+    make_room()
     periods, share, shares = task
     changed = pa.concat_tables(job.read(survey.name, "blocks") for survey in job.surveys.values())
     blocks = query(f"SELECT DISTINCT block FROM changed WHERE hash(block) % {shares} = {share}", changed=changed)
@@ -133,6 +136,7 @@ def link_blocks(job: ArchiveJob, task: tuple[list[range], int, int]) -> Linked:
 
 def finish_period(job: ArchiveJob, months: range) -> Period:
     """Stage the period's files, with its links as they now are."""
+    make_room()
     name = new_name()
     unchanged = (
         job.surveys[months] if months in job.surveys else next(one for one in job.stored if one.months == months)

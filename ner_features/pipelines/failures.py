@@ -10,7 +10,7 @@ from ner_features.dataset.fingerprints import identify
 from ner_features.dataset.intake import Intake
 from ner_features.dataset.queue import Records
 from ner_features.dataset.tables import DELIVERED, conform
-from ner_features.pipelines.annotating import Job
+from ner_features.pipelines.annotating import Job, forget_models
 from ner_features.schemas import Status
 
 HARMLESS_RECORD = {"text": ["Test 1."], "status": [Status.PUBLISHED.value]}
@@ -33,7 +33,7 @@ def each_that_works(
     else:
         yield result
         return
-    job.forget_models()  # the failure may have left the tagger's caches half filled
+    forget_models()  # the failure may have left the tagger's caches half filled
     job.annotate(*identify(conform(DELIVERED, pa.table(HARMLESS_RECORD))))
     if half := len(origins) // 2:
         yield from each_that_works(job, intake, work, records.slice(0, half), origins.slice(0, half))

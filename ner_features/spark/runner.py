@@ -1,5 +1,6 @@
 """Running a job's tasks on Spark. Only names and counts pass through the JVM."""
 
+import gc
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[str, int, int], None]  # a stage's label, its tasks done, and all of its tasks
 POLL_SECONDS = 0.5
+RARE_COLLECTIONS = 100_000  # new objects between two; Python's own 700 slow down importing
 
 
 class TaskStorageError(Exception):
@@ -116,10 +118,15 @@ class SparkRunner:
 
 
 def _attempt(work: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:
+    gc.set_threshold(RARE_COLLECTIONS)
     try:
         return work(shared, task)
     except OSError as error:
         raise TaskStorageError(str(error)) from error
+    finally:
+        # Spark collects after every task. Going through the libraries and the model each time took a tenth of a job.
+        gc.collect()
+        gc.freeze()
 
 
 @contextmanager

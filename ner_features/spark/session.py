@@ -20,6 +20,8 @@ LOG_LEVEL = "NER_FEATURES_SPARK_LOG"
 INSTALL_JAVA = "Install Java 17 or later (for example `apt install default-jre-headless`), or set JAVA_HOME."
 TASK_ATTEMPTS = 3
 JVM_OVERHEAD_MB, WORKER_MB = 384, 1400
+# Arrow's own allocator keeps for itself what it has freed, which NumPy then cannot use.
+ONE_ALLOCATOR = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 SQL_SETTINGS = {
     "spark.sql.adaptive.enabled": "false",  # the plans are fixed
@@ -53,7 +55,7 @@ def start_context(name: str, master: str | None = None) -> "SparkContext":
     conf = SparkConf()
     if conf.get("spark.app.name", "").endswith((".py", "pyspark-shell")):
         conf.setAppName(f"ner-features {name}")
-    defaults = {f"spark.executorEnv.{variable}": value for variable, value in ONE_THREAD.items()}
+    defaults = {f"spark.executorEnv.{variable}": value for variable, value in (ONE_THREAD | ONE_ALLOCATOR).items()}
     defaults |= SQL_SETTINGS if name in jvm.SQL_JOBS else {}
     if "log4j2.configurationFile" not in os.environ.get("SPARK_SUBMIT_OPTS", ""):
         defaults["spark.log.level"] = os.environ.get(LOG_LEVEL, "off").upper()

@@ -18,7 +18,7 @@ from ner_features.text.passages import FIELDS, GivenTokens, Passages, text_field
 from ner_features.text.strings import Strings, decoded
 from ner_features.text.tokens import Tokens
 
-BATCH_BYTES = 1 << 21
+BATCH_BYTES = 3 << 19
 _BYTES_BESIDE_TEXT = 200  # what an article counts for even if its text is empty
 
 

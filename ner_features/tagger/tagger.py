@@ -27,7 +27,7 @@ from ner_features.text.page_text import PageText
 from ner_features.text.spans import Labelled
 from ner_features.text.tokens import WordCache
 
-MOST_WORDS = 400_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
+MOST_WORDS = 300_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 
 # Finds the spans of a batch, given what the gazetteers say of its tokens.
 Labelling = Callable[[ArticleBatch, ListedTokens], Labelled]
@@ -115,9 +115,8 @@ class Tagger:
                 self._forget_words()
             tokens = self._words.read(passages)
             word_count, in_language = check_language(tokens, self.model)
-            wanted = passages.for_each_token(in_language | any_language) & tokens.columns.may_be_in_name.take(
-                tokens.words
-            )
+            wanted = passages.for_each_token(in_language | any_language)
+            wanted &= tokens.columns.may_be_in_name.take(tokens.words)
             yield ArticleBatch(first_row, articles, tokens, word_count, in_language, wanted, before, long_article)
 
     def _tag(self, batches: Iterator[ArticleBatch], label: Labelling | None) -> Tagged:
@@ -149,6 +148,10 @@ class Tagger:
         self._words = WordCache(self.model.lexicon, self.model.features.numbers)
         self.labeller.forget_words()
         self.gazetteers.forget_words()
+
+    @property
+    def cached_words(self) -> int:
+        return len(self._words)
 
     @cached_property
     def model_id(self) -> str:
