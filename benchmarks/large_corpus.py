@@ -53,7 +53,7 @@ def articles(*corpora: Path) -> Iterator[dict]:
         chance.shuffle(dealt)
         for number, (record, article) in enumerate(zip(records, split, strict=True)):
             text = " ".join(dealt.pop() for _ in article)
-            yield record | {"url": f"https://example.org/{copy}/{number}", "text": text}
+            yield record | {"id": None, "url": f"https://example.org/{copy}/{number}", "text": text}
         copy += 1
 
 

@@ -63,6 +63,7 @@ def main() -> None:
     parser.add_argument("--peer", choices=["spacy", "nothing"], default="spacy", help="`nothing` only copies the rows")
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--peer-runs", type=int, default=3)
     parser.add_argument("--words", type=float, nargs=2, default=[130, 2], help="in bulk, millions for us and the peer")
     options = parser.parse_args()
     corpora = [options.data / name for name in CORPORA]
@@ -76,14 +77,10 @@ def main() -> None:
             ours, peers = scratch / name, scratch / f"{name}-peer"
             our_words = write_input(name, corpora, ours, options.words[0] * 1e6)
             peers_words = write_input(name, corpora, peers, options.words[1] * 1e6)
-            runs = [
-                (
-                    seconds_of(None, ours, scratch, options.cores),
-                    seconds_of(options.peer, peers, scratch, options.cores),
-                )
-                for _ in range(options.runs)
-            ]
-            our_seconds, peers_seconds = map(median, zip(*runs, strict=True))
+            our_seconds = median(seconds_of(None, ours, scratch, options.cores) for _ in range(options.runs))
+            peers_seconds = median(
+                seconds_of(options.peer, peers, scratch, options.cores) for _ in range(options.peer_runs)
+            )
             our_speed, peers_speed = our_words / our_seconds, peers_words / peers_seconds
             cells = f"{our_words:,}", f"{our_seconds:.1f}", f"{our_speed:,.0f}", f"{peers_speed:,.0f}"
             print(f"| {TITLES[name]} | {' | '.join(cells)} | {our_speed / peers_speed:.1f} |", flush=True)

@@ -29,11 +29,9 @@ def count_names(keys: pa.Table, language: str) -> pa.Table:
     )
     sounds = sounds_of(counts["entity_key"].to_pylist(), language, counts["name"].to_pylist())
     long_forms = counts["stands_for"].combine_chunks().dictionary_encode()
-    long_sounds = sounds_of(long_forms.dictionary.to_pylist(), language)["words"].take(long_forms.indices)
-    columns = {"sound": sounds["words"], "skeleton": sounds["skeleton"], "block": sounds["block"]}
-    return pa.table(
-        {**dict(zip(counts.column_names, counts.columns, strict=True)), **columns, "long_sound": long_sounds}
-    )
+    long_sounds = sounds_of(long_forms.dictionary.to_pylist(), language)["sound"].take(long_forms.indices)
+    names = [*counts.column_names, *sounds.column_names, "long_sound"]
+    return pa.table([*counts.columns, *sounds.columns, long_sounds], names)
 
 
 def changed_blocks(before: pa.Table, after: pa.Table) -> pa.Table:

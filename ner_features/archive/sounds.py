@@ -3,9 +3,9 @@
 import re
 from functools import cache, lru_cache
 from itertools import repeat
-from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ner_features.resources import language_data
 from ner_features.schemas import ACRONYM_MARK
@@ -14,16 +14,8 @@ from ner_features.text.folding import fold
 SHORTEST_SPOKEN, SHORTEST_TRANSLITERATED = 5, 3
 QUALIFIER = " ("  # begins what a key has beside the name: "(f)" for a woman, or an institution's country
 DOUBLED = re.compile(r"([^\W\d])\1+")
-NOT_CONSONANT = re.compile(r"[aeiouyηω.]")
-
-
-class Sound(NamedTuple):
-    words: str
-    skeleton: str  # without the vowels, in which the scripts differ most: Trump, Τραμπ
-    block: str  # the last word's skeleton. All the keys that can decide a key's entity have the same.
-
-
-SOUNDS = pa.schema(dict.fromkeys(Sound._fields, pa.string()))
+VOWELS = "aeiouyηω."  # with the dot of an initial
+NOT_CONSONANT = re.compile(f"[{VOWELS}]")
 
 
 class Speller:
@@ -37,9 +29,8 @@ class Speller:
         self.everyday_names, self.formal_names = rules.get("everyday_names", {}), set(rules.get("formal_names", ()))
         self.legal_forms, self.sponsors = set(rules.get("legal_forms", ())), set(rules.get("sponsors", ()))
         self.spoken = lru_cache(1 << 16)(self._spoken)  # names share their words
-        self.sound = lru_cache(1 << 15)(self._sound)  # and months their names
 
-    def _sound(self, key: str, name: str | None) -> Sound:
+    def sound(self, key: str, name: str | None) -> str:
         key = self._bare_name(name or "") or self.main_keys.get(key, key)
         words_of_key, bracket, qualifier = key.removesuffix(ACRONYM_MARK).partition(QUALIFIER)
         written = words_of_key.replace("-", " ").split() or [words_of_key]
@@ -48,8 +39,7 @@ class Speller:
         words = list(map(self.spoken, written))
         while len(words) > 1 and written[len(words) - 2] in self.particles:
             words[-2:] = [words[-2] + words[-1]]
-        sound = " ".join(words)
-        return Sound(sound + bracket + qualifier, NOT_CONSONANT.sub("", sound), NOT_CONSONANT.sub("", words[-1]))
+        return " ".join(words) + bracket + qualifier
 
     def _bare_name(self, name: str) -> str | None:
         """Folded, if it is one word beside a legal form or before a sponsor."""
@@ -75,8 +65,18 @@ class Speller:
 
 
 def sounds_of(keys: list[str], language: str, names: list[str] | None = None) -> pa.Table:
-    sounds = list(map(_speller(language).sound, keys, names or repeat(None)))
-    return pa.Table.from_batches([pa.RecordBatch.from_struct_array(pa.array(sounds, pa.struct(SOUNDS)))])
+    """Each key's `sound`, `skeleton` and `block`.
+
+    The skeleton lacks the vowels, in which the scripts differ most: Trump, Τραμπ. The block is its last word. All the
+    keys that can decide a key's entity have the same.
+    """
+    sounds = pa.array(map(_speller(language).sound, keys, names or repeat(None)), pa.string(), size=len(keys))
+    skeletons = pc.list_element(pc.split_pattern(sounds, QUALIFIER, max_splits=1), 0)
+    for vowel in VOWELS:
+        skeletons = pc.replace_substring(skeletons, vowel, "")
+    words = pc.split_pattern(skeletons, " ")
+    last_words = words.values.take(pc.subtract(words.offsets[1:], 1))
+    return pa.table({"sound": sounds, "skeleton": skeletons, "block": last_words})
 
 
 _speller = cache(Speller)

@@ -1,5 +1,7 @@
 """The commands of the nightly run: `tag` and `status`."""
 
+import gc
+
 import click
 
 TOO_MANY_REJECTS = 3
@@ -54,6 +56,7 @@ def tag(
         raise click.UsageError("Give at least one INPUT: a file or a folder of articles.")
     if retag and allow_mixed:
         raise click.UsageError("--retag and --allow-mixed are opposites. Give one of them.")
+    gc.set_threshold(100_000)  # importing makes many objects, and none is garbage
     from ner_features.spark import session
 
     stop = session.stop_on_signals() if watch else None

@@ -21,7 +21,7 @@ from ner_features.dataset.tables import (
 )
 
 LOGS = ("arrivals", "rejects", "skipped", EMBARGO_FOLDER)
-LOG_BYTES = 16 << 20
+LOG_BYTES = 4 << 20
 
 
 @dataclass

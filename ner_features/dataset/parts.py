@@ -14,9 +14,9 @@ from ner_features.dataset.manifest import Part
 from ner_features.dataset.staging import Staging, new_name, published
 from ner_features.dataset.tables import INDEX_FOLDER, OUTLINES_FOLDER, PART_TABLES, SCHEMAS, concat, conform
 
-# The other tables of a part are small, and are held until they can be sorted by month.
-GROUP_BYTES = {"articles": 4 << 20, "mentions": 8 << 20, INDEX_FOLDER: 1 << 20}
-GROUPS_BY_MONTH = 16  # a task that reads one period can skip only whole row groups
+GROUP_BYTES = {"articles": 4 << 20, "mentions": 4 << 20, INDEX_FOLDER: 1 << 20}
+# The other tables are written this much at a time, sorted by month, since a task can skip only whole row groups.
+SORTED_BYTES, GROUPS_BY_MONTH = 6 << 20, 4
 FEWEST_GROUP_ROWS = 500
 
 
@@ -42,7 +42,7 @@ class PartWriter:
         if table == "articles":
             self.newest_run_id = max(self.newest_run_id, pc.max(rows["first_run_id"]).as_py() or "")
         self.waiting[table].append(rows)
-        if table in GROUP_BYTES and sum(waiting.nbytes for waiting in self.waiting[table]) >= GROUP_BYTES[table]:
+        if sum(waiting.nbytes for waiting in self.waiting[table]) >= GROUP_BYTES.get(table, SORTED_BYTES):
             self._flush(table)
 
     def close(self) -> Part:

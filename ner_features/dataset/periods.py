@@ -44,7 +44,7 @@ def parts_with(parts: Iterable[Part], months: range) -> list[str]:
 
 
 def read_months(folder: Folder, schema: pa.Schema, files: Sequence[str], months: range) -> pa.Table:
-    """These months' rows of files that are sorted by month."""
+    """These months' rows of files whose row groups are each sorted by month."""
     found = []
     for name in files:
         with folder.parquet(name) as file:

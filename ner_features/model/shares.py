@@ -25,7 +25,7 @@ from ner_features.model.network import WindowNetwork
 from ner_features.text.hashing import ABSENT
 
 # The words that come first, which are the common ones, keep their slots. The others make way when these are spent.
-KEPT_SLOTS, SPARE_SLOTS = 80_000, 16_000
+KEPT_SLOTS, SPARE_SLOTS = 64_000, 12_000
 _WORDS_AT_ONCE = 256  # their shares stay in the processor's cache until they are rounded
 _PREFETCH_AHEAD = 2  # words
 

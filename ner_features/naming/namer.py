@@ -28,7 +28,7 @@ from ner_features.text.passages import Passages
 from ner_features.text.spans import EntityTypes, Labelled, Role, Spans, TagFinder, has_role
 
 # With more than this cached, the cache starts afresh, so that memory stays flat.
-MOST_NAMES, MOST_NAME_BYTES = 250_000, 16 << 20
+MOST_NAMES, MOST_NAME_BYTES = 160_000, 10 << 20
 # The words after an adjective are looked at too, so with this tag naming reads all the tags that it might.
 _TRIAL_TAG = tag_of("ADJ", None)
 

@@ -41,6 +41,7 @@ def forget_models() -> None:
     _unpacked.clear()
     gc.unfreeze()  # a worker keeps the collector away from what outlives a task
     gc.collect()
+    pa.system_memory_pool().release_unused()
 
 
 def make_room() -> None:

@@ -27,7 +27,7 @@ from ner_features.pipelines.run import Outcome
 from ner_features.resources import language_data
 
 BLOCKS_IN_A_TASK = 50_000  # each counted once for every period
-NAMES_IN_A_TASK = 500_000
+NAMES_IN_A_TASK = 250_000
 
 
 def update_archive(

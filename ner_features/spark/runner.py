@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
+import pyarrow as pa
+
 from ner_features.errors import Damaged, RunFailed, UserError
 from ner_features.spark.jvm import archive_classes
 from ner_features.spark.session import LOG_LEVEL, start_context
@@ -127,6 +129,7 @@ def _attempt(work: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:
         # Spark collects after every task. Going through the libraries and the model each time took a tenth of a job.
         gc.collect()
         gc.freeze()
+        pa.system_memory_pool().release_unused()  # or the heap's gaps add up over the tasks
 
 
 @contextmanager

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 LOG_LEVEL = "NER_FEATURES_SPARK_LOG"
 INSTALL_JAVA = "Install Java 17 or later (for example `apt install default-jre-headless`), or set JAVA_HOME."
 TASK_ATTEMPTS = 3
-JVM_OVERHEAD_MB, WORKER_MB = 384, 1400
+JVM_OVERHEAD_MB, WORKER_MB = 384, 1000
 # Arrow's own allocator keeps for itself what it has freed, which NumPy then cannot use.
 ONE_ALLOCATOR = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
