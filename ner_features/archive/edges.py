@@ -7,12 +7,14 @@ Passages are learned from whole sentences, and then also found where no full sto
 a hash for its first few sentences, and an anchor: the hash of its outermost FEWEST_WORDS words.
 """
 
+from collections import Counter
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from ner_features.archive.packing import unpacked
-from ner_features.archive.sql import query
 from ner_features.archive.words import LINE_END, NOTHING, HashedWords, combined
 from ner_features.compiled import inlined, kernel
 
@@ -24,6 +26,7 @@ FEWEST_ARTICLES = 5  # of one outlet in one month
 FEWEST_SAME_DAY = 3  # of them that are not the first of their day, unless half of its articles have the passage
 # A hash's lowest bit: set for a passage that stands apart from its article, and once it is learned.
 APART = np.uint64(1)
+PASSAGES = pa.schema({"source": pa.string(), "passage": pa.uint64(), "anchor": pa.uint64()})
 
 
 def find_edges(words: HashedWords, sources: list[str | None], learned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -42,28 +45,32 @@ def may_have(outlines: pa.Table, hashes: np.ndarray) -> np.ndarray:
 
 
 def repeated_passages(outlines: pa.Table) -> pa.Table:
-    """The `source`, `passage` and `anchor` of each header and footer that these OUTLINES show."""
+    """As PASSAGES, the headers and footers that these OUTLINES show."""
     hashes = unpacked(outlines["edges"], np.uint64, 2 * SLOTS).ravel()
     passages, uses = np.unique(hashes[hashes & APART == APART], return_counts=True)
     places = np.flatnonzero(np.isin(hashes | APART, passages[uses >= FEWEST_ARTICLES]))
     seen = outlines.select(["source", "month", "published", "text_hash"]).take(places // (2 * SLOTS))
     seen = seen.append_column("passage", pa.array(hashes[places] | APART))
     seen = seen.append_column("anchor", pa.array(hashes[places // SLOTS * SLOTS]))
-    if not seen:
-        return seen.select(["source", "passage", "anchor"])
-    return query(
-        f"""
-        SELECT DISTINCT source, passage, anchor FROM (
-            SELECT source, month, passage, min(anchor) AS anchor, count(*) AS articles,
-                   count(DISTINCT published) AS days, count(DISTINCT text_hash) FILTER (is_apart) AS apart
-            FROM seen GROUP BY ALL
-        ) JOIN (SELECT source AS outlet, month, count(*) AS total FROM outlines GROUP BY ALL) USING (month)
-        WHERE source IS NOT DISTINCT FROM outlet AND apart >= {FEWEST_ARTICLES} AND 2 * apart > articles
-          AND (articles - days >= {FEWEST_SAME_DAY} OR 2 * articles >= total)
-        """,
-        seen=seen.append_column("is_apart", pa.array(hashes[places] & APART == APART)),
-        outlines=outlines.select(["source", "month"]),
-    )
+    seen = seen.append_column("apart_text", pc.if_else(hashes[places] & APART == APART, seen["text_hash"], None))
+    # With Arrow, since this runs before tagging, and DuckDB would then take memory that the tagger needs.
+    measures = [("anchor", "min"), ("anchor", "count")]
+    measures += [("published", "count_distinct"), ("apart_text", "count_distinct")]
+    groups = seen.group_by(["source", "month", "passage"], use_threads=False).aggregate(measures).to_pylist()
+    totals = Counter(zip(outlines["source"].to_pylist(), outlines["month"].to_pylist(), strict=True))
+    found = {
+        (one["source"], one["passage"], one["anchor_min"])
+        for one in groups
+        if _is_page_text(one, totals[one["source"], one["month"]])
+    }
+    return pa.Table.from_struct_array(pa.array(list(found), pa.struct(PASSAGES)))
+
+
+def _is_page_text(passage: dict[str, int], outlets_articles: int) -> bool:
+    """By its uses in one outlet and month."""
+    articles, apart = passage["anchor_count"], passage["apart_text_count_distinct"]
+    is_daily = articles - passage["published_count_distinct"] < FEWEST_SAME_DAY and 2 * articles < outlets_articles
+    return apart >= FEWEST_ARTICLES and 2 * apart > articles and not is_daily
 
 
 @inlined

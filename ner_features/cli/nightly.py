@@ -76,6 +76,7 @@ def tag(
     with summary.progress() as progress, SparkRunner("tag", master, progress) as runner:
         if stop is None:
             run = pipeline.tag(inputs, output, runner, choice, settings)
+            runner.stop()
             summary.print_run(run)
             if run.needs_attention:
                 raise click.exceptions.Exit(TOO_MANY_REJECTS)

@@ -43,24 +43,28 @@ class SparkRunner:
         self.progress = progress or (lambda *_: None)
         self._borrowed = context
         self._own: Future[SparkContext] | None = None
+        self._stopped: Future[None] | None = None
 
     def __enter__(self) -> "SparkRunner":
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        if self._own is not None:
+        self.stop()
+        if self._own is not None and self._stopped is not None:
             with suppress(Exception):  # it may never have started, or its JVM may be gone
-                context = self._own.result()
-                context.stop()
+                self._stopped.result()
                 if failure is None:
-                    archive_classes(context)
+                    archive_classes(self._own.result())
+
+    def stop(self) -> None:
+        """Begin to stop Spark, which takes a while: there will be no more work."""
+        if (own := self._own) is not None and self._stopped is None:
+            self._stopped = _in_thread(lambda: own.result().stop())
 
     def start(self) -> None:
         # In a thread, where Spark also leaves our signal handlers alone.
         if self._own is None and self._borrowed is None:
-            starter = ThreadPoolExecutor(1)
-            self._own = starter.submit(start_context, self.name, self.master)
-            starter.shutdown(wait=False)
+            self._own = _in_thread(partial(start_context, self.name, self.master))
 
     @property
     def context(self) -> "SparkContext":
@@ -117,6 +121,13 @@ class SparkRunner:
             ended.set()
             poller.join()
         self.progress(label, total, total)
+
+
+def _in_thread(work: Callable[[], Any]) -> Future[Any]:
+    thread = ThreadPoolExecutor(1)
+    result = thread.submit(work)
+    thread.shutdown(wait=False)
+    return result
 
 
 def _attempt(work: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:

@@ -20,8 +20,12 @@ LOG_LEVEL = "NER_FEATURES_SPARK_LOG"
 INSTALL_JAVA = "Install Java 17 or later (for example `apt install default-jre-headless`), or set JAVA_HOME."
 TASK_ATTEMPTS = 3
 JVM_OVERHEAD_MB, WORKER_MB = 384, 1000
-# Arrow's own allocator keeps for itself what it has freed, which NumPy then cannot use.
-ONE_ALLOCATOR = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
+# Arrow's own allocator keeps what it has freed from NumPy. glibc's leaves gaps where large arrays were.
+SMALL_HEAP = {
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MALLOC_MMAP_THRESHOLD_": str(4 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
 SQL_SETTINGS = {
     "spark.sql.adaptive.enabled": "false",  # the plans are fixed
@@ -55,7 +59,7 @@ def start_context(name: str, master: str | None = None) -> "SparkContext":
     conf = SparkConf()
     if conf.get("spark.app.name", "").endswith((".py", "pyspark-shell")):
         conf.setAppName(f"ner-features {name}")
-    defaults = {f"spark.executorEnv.{variable}": value for variable, value in (ONE_THREAD | ONE_ALLOCATOR).items()}
+    defaults = {f"spark.executorEnv.{variable}": value for variable, value in (ONE_THREAD | SMALL_HEAP).items()}
     defaults |= SQL_SETTINGS if name in jvm.SQL_JOBS else {}
     if "log4j2.configurationFile" not in os.environ.get("SPARK_SUBMIT_OPTS", ""):
         defaults["spark.log.level"] = os.environ.get(LOG_LEVEL, "off").upper()

@@ -27,7 +27,7 @@ from ner_features.text.page_text import PageText
 from ner_features.text.spans import Labelled
 from ner_features.text.tokens import WordCache
 
-MOST_WORDS = 300_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
+MOST_WORDS = 240_000  # with more than this many cached, the cache starts afresh, so that memory stays flat
 
 # Finds the spans of a batch, given what the gazetteers say of its tokens.
 Labelling = Callable[[ArticleBatch, ListedTokens], Labelled]
