@@ -1,6 +1,7 @@
 """From untagged articles to all their rows: page text, mentions, topics, and what the archive's facts are made from."""
 
 import gc
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -30,15 +31,17 @@ if TYPE_CHECKING:
     from ner_features.topics import TopicModel
 
 MOST_INHERITED_BYTES = 1 << 28  # an Arrow array of strings holds 2 GB, and several batches are joined
-FEW_CACHED_WORDS = 100_000
+FEW_WORDS = 1_000_000  # after tagging more than these, a tagger's caches are large
 
 PartRows = dict[str, pa.Table]  # by table
 
 _unpacked: dict[Setup, tuple["Tagger", "TopicModel | None"]] = {}
+_words_tagged: Counter[Setup] = Counter()  # by this worker, since it unpacked the models
 
 
 def forget_models() -> None:
     _unpacked.clear()
+    _words_tagged.clear()
     gc.unfreeze()  # a worker keeps the collector away from what outlives a task
     gc.collect()
     pa.system_memory_pool().release_unused()
@@ -46,7 +49,7 @@ def forget_models() -> None:
 
 def make_room() -> None:
     """For the stages after tagging, let go of a tagger whose caches have grown large."""
-    if any(tagger.cached_words > FEW_CACHED_WORDS for tagger, _ in _unpacked.values()):
+    if _words_tagged.total() > FEW_WORDS:
         forget_models()
 
 
@@ -96,6 +99,7 @@ class Job:
     def complete(self, articles: pa.Table, fingerprints: pa.Table, outlines: pa.Table, tagged: "Tagged") -> PartRows:
         from ner_features.archive.article_keys import keys_by_article
 
+        _words_tagged[self.setup] += int(tagged.word_count.sum())
         articles = conform(ARTICLES, self._with_results(articles, tagged), first_run_id=fingerprints["first_run_id"])
         outlines = conform(OUTLINES, outlines, word_count=articles["word_count"])
         keys = keys_by_article(tagged.mentions, tagged.short_forms)

@@ -149,10 +149,6 @@ class Tagger:
         self.labeller.forget_words()
         self.gazetteers.forget_words()
 
-    @property
-    def cached_words(self) -> int:
-        return len(self._words)
-
     @cached_property
     def model_id(self) -> str:
         return bundle.model_id(bundle.TAGGER, self._model_files)

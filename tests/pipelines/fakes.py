@@ -23,7 +23,7 @@ def blanked(text, stretches):
 
 class Tagger:
     language = "el"
-    articles_tagged = cached_words = 0
+    articles_tagged = 0
 
     def __init__(self, files):
         self.files = files
