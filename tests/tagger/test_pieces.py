@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from ner_features.model.forest_input import HYPOTHESIS_LABELS, HYPOTHESIS_SCORES
+from ner_features.model.forest_input import HYPOTHESIS_LABELS, HYPOTHESIS_SCORES, VOTES, from_table
 from ner_features.tagger import pieces
 from ner_features.tagger.token_table import tag_with_votes, token_table
 
@@ -51,9 +51,9 @@ def test_pieces_change_no_mention_of_ordinary_text(tagger, monkeypatch, seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_pieces_change_no_token_of_odd_text(tagger, monkeypatch, seed):
     table = articles(seed, [*SENTENCES, "12 " * 90, "7" * 700, "...", "Θεσσα-\nλονίκη", "ΗΠΑ.Η", " " * 400, "-2"])
-    whole = token_table(tagger, table).select(PLACES)
+    whole = token_table(tagger, table).select(PLACES).to_pydict()
     in_pieces(monkeypatch, tagger, table, seed)
-    assert token_table(tagger, table).select(PLACES).equals(whole)
+    assert token_table(tagger, table).select(PLACES).to_pydict() == whole
 
 
 def test_a_surname_finds_its_full_name_in_a_later_piece(tagger, monkeypatch):
@@ -68,6 +68,9 @@ def test_votes_find_their_tokens_in_pieces(tagger, monkeypatch):
     tokens = token_table(tagger, table)
     candidates = tokens.filter(tokens["candidate"])
     votes = np.column_stack([*(candidates[name] for name in HYPOTHESIS_SCORES), np.zeros(len(candidates))])
-    voted = candidates.select(["row", "token", *HYPOTHESIS_LABELS]).append_column("votes", pa.array(votes.tolist()))
+    labels = from_table(candidates, HYPOTHESIS_LABELS, tagger.model.types)
+    voted = pa.table(
+        {**candidates.select(["row", "token"]).to_pydict(), **labels, **dict(zip(VOTES, votes.T, strict=True))}
+    )
     found, expected = tag_with_votes(tagger, table, voted).mentions, tagger.tag_articles(table).mentions
     assert found.drop_columns("confidence").equals(expected.drop_columns("confidence"))
