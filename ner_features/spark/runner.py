@@ -59,7 +59,7 @@ class SparkRunner:
     def stop(self) -> None:
         """Begin to stop Spark, which takes a while: there will be no more work."""
         if (own := self._own) is not None and self._stopped is None:
-            self._stopped = _in_thread(lambda: own.result().stop())
+            self._stopped = _in_thread(lambda: _stop(own.result()))
 
     def start(self) -> None:
         # In a thread, where Spark also leaves our signal handlers alone.
@@ -121,6 +121,13 @@ class SparkRunner:
             ended.set()
             poller.join()
         self.progress(label, total, total)
+
+
+def _stop(context: "SparkContext") -> None:
+    """Without waiting for pyspark's server of accumulators, which takes a second to notice."""
+    server, context._accumulatorServer = context._accumulatorServer, None  # type: ignore[assignment]
+    context.stop()
+    threading.Thread(target=server.shutdown, daemon=True).start()
 
 
 def _in_thread(work: Callable[[], Any]) -> Future[Any]:
