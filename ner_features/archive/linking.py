@@ -1,8 +1,8 @@
 """Which key, of which type, in which month, is which entity. A wrong join is worse than a split.
 
 An entity's id is a hash of its name's sound and its sense, so no count can change it; counts only decide which keys
-take which id. Those are the counts of one block of keys: for types and surnames, of the months within HORIZON
-and before the month's `reach`; else of all time.
+take which id. Those are the counts of one block of keys, from before the month's `reach`, so that a night leaves old
+months be. For types and surnames, only the months within HORIZON count.
 """
 
 import pyarrow as pa
@@ -84,15 +84,16 @@ NEAR_SPELLINGS = f"""
     UPDATE linked SET owner = found.owner, reason = 'spelling'
     FROM (
         WITH foreigners AS MATERIALIZED (
-            SELECT sound, skeleton, length(sound) AS letters, words[3 - place] AS rest, sum(articles) AS articles
+            SELECT sound, skeleton, length(sound) AS letters, words[3 - place] AS rest, min(month) AS since
             FROM people, (VALUES (1), (2)) places(place)
             WHERE is_full AND NOT is_latin AND len(words) = 2
               AND length(words[place]) >= {SHORTEST_NEAR} AND NOT regexp_matches(words[place], '[aeiou]$')
             GROUP BY ALL
         )
-        SELECT rare.sound, arg_max(usual.sound, (usual.articles, usual.sound)) AS owner
-        FROM foreigners rare JOIN foreigners usual USING (skeleton, letters, rest)
-        WHERE (usual.articles, usual.sound) > (rare.articles, rare.sound) AND levenshtein(usual.sound, rare.sound) = 1
+        SELECT later.sound, arg_min(earlier.sound, (earlier.since, earlier.sound)) AS owner
+        FROM foreigners later JOIN foreigners earlier USING (skeleton, letters, rest)
+        WHERE (earlier.since, earlier.sound) < (later.since, later.sound)
+          AND levenshtein(earlier.sound, later.sound) = 1
         GROUP BY ALL
     ) found
     WHERE linked.sound = found.sound AND sense = 'person' AND gazetteer_id IS NULL;
@@ -106,9 +107,9 @@ FULL_NAMES = f"""
         FROM people WHERE len(words) > 2 AND NOT is_latin
         UNION ALL SELECT *, {ALL_TIME}, 'latin ' || skeleton FROM people WHERE is_full AND is_latin;
     CREATE OR REPLACE TEMP VIEW answers AS
-        SELECT sound AS handle, {ALL_TIME} AS era, owner, articles, 'fuller name' AS reason
+        SELECT sound AS handle, {ALL_TIME} AS era, month, owner, articles, 'fuller name' AS reason
         FROM people WHERE is_full AND len(words) = 2
-        UNION ALL SELECT 'latin ' || skeleton, {ALL_TIME}, owner, articles, 'Latin letters'
+        UNION ALL SELECT 'latin ' || skeleton, {ALL_TIME}, month, owner, articles, 'Latin letters'
         FROM people WHERE is_full AND NOT is_latin;
 """
 SHORT_NAMES = f"""
@@ -123,14 +124,15 @@ SHORT_NAMES = f"""
         SELECT *, {ALL_TIME} AS era, sense || ':' || sound AS handle FROM linked WHERE sense <> 'person';
     CREATE OR REPLACE TEMP VIEW answers AS
         SELECT unnest([surname, surname || gender, initial || surname, initial || surname || gender]) AS handle,
-               month AS era, owner, articles, 'surname' AS reason
+               month AS era, month, owner, articles, 'surname' AS reason
         FROM (SELECT *, ' ' || words[-1] AS surname, entity_key[1] AS initial,
                      if(bool_or(is_masculine(name)) OVER (PARTITION BY owner), ' (m)', ' (f)') AS gender
               FROM people WHERE is_full)
         UNION ALL
-        SELECT 'latin ' || block, month, owner, articles, 'Latin surname' FROM people WHERE is_full AND NOT is_latin
+        SELECT 'latin ' || block, month, month, owner, articles, 'Latin surname'
+        FROM people WHERE is_full AND NOT is_latin
         UNION ALL
-        SELECT sense_of(type) || ':' || sound, {ALL_TIME}, long_sound, articles,
+        SELECT sense_of(type) || ':' || sound, {ALL_TIME}, month, long_sound, articles,
                if(in_capitals(name), 'acronym', 'short form')
         FROM names WHERE stands_for IS NOT NULL;
 """
@@ -139,16 +141,18 @@ GIVE_TO_OWNERS = f"""
     UPDATE linked SET owner = found.owner, reason = found.reason
     FROM (
         WITH asked AS MATERIALIZED (
-            SELECT entity_key, type, month, era, if(era = {ALL_TIME}, era + 1, reach) AS reach, handle, articles
-            FROM asks WHERE gazetteer_id IS NULL
+            SELECT entity_key, type, month, era, reach, handle, articles FROM asks
+            WHERE gazetteer_id IS NULL AND handle IN (SELECT handle FROM answers)
+        ), wanted AS (
+            SELECT handle, era, reach, sum(sum(articles)) OVER (PARTITION BY handle, era ORDER BY reach) AS asking
+            FROM asked GROUP BY handle, era, reach
         ), offers AS (
-            SELECT handle, wanted.era, owner, min(reason) AS reason, any_value(asking) AS asking,
+            SELECT handle, wanted.era, reach, owner, min(reason) AS reason, any_value(asking) AS asking,
                    sum(articles * {FADING} ** least(abs(answers.era - wanted.era), {FADING_MONTHS})) AS weight
-            FROM (SELECT handle, era, reach, sum(articles) AS asking FROM asked GROUP BY ALL) wanted
-            JOIN answers USING (handle) WHERE abs(answers.era - wanted.era) <= {HORIZON} AND answers.era < reach
-            GROUP BY ALL
+            FROM wanted JOIN answers USING (handle)
+            WHERE abs(answers.era - wanted.era) <= {HORIZON} AND answers.month < reach GROUP BY ALL
         )
-        FROM (SELECT DISTINCT * EXCLUDE (handle, articles, reach) FROM asked JOIN offers USING (handle, era))
+        FROM (SELECT DISTINCT * EXCLUDE (handle, articles) FROM asked JOIN offers USING (handle, era, reach))
         QUALIFY weight >= {OWNERS_SHARE} * sum(weight) OVER (PARTITION BY entity_key, type, month)
             AND weight >= CASE reason {_SUPPORT} END
     ) found

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ner_features.topics import TopicModel
 
 MOST_INHERITED_BYTES = 1 << 28  # an Arrow array of strings holds 2 GB, and several batches are joined
-FEW_WORDS = 1_000_000  # after tagging more than these, a tagger's caches are large
+FEW_WORDS = 100_000  # after tagging more than these, a tagger's caches are large
 
 PartRows = dict[str, pa.Table]  # by table
 

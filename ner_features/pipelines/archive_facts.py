@@ -27,7 +27,8 @@ from ner_features.pipelines.run import Outcome
 from ner_features.resources import language_data
 
 BLOCKS_IN_A_TASK = 50_000  # each counted once for every period
-NAMES_IN_A_TASK = 250_000
+NAMES_IN_A_BLOCK = 3  # in one period, on the high side
+NAMES_TO_LINK, NAMES_TO_LIST = 250_000, 700_000  # in a task
 
 
 def update_archive(
@@ -90,9 +91,9 @@ def _changed_periods(job: ArchiveJob, months: set[int]) -> list[range]:
 def _link(night: Night, job: ArchiveJob, periods: list[range]) -> tuple[ArchiveJob, set[int]]:
     """The job with its new links, and the months that have one."""
     blocks = sum(survey.blocks for survey in job.surveys.values())
-    names = blocks + sum(period.names for period in job.stored)
+    names = min(NAMES_IN_A_BLOCK * blocks * len(periods), blocks + sum(period.names for period in job.stored))
     for_speed = min(night.runner.cores, math.ceil(blocks * len(periods) / BLOCKS_IN_A_TASK))
-    shares = max(for_speed, math.ceil(names / NAMES_IN_A_TASK)) if blocks else 0
+    shares = max(for_speed, math.ceil(names / NAMES_TO_LINK)) if blocks else 0
     tasks = [(periods, share, shares) for share in range(shares)]
     linked = night.runner.map("Linking names", link_blocks, job, tasks)
     months = {month for one in linked for month in one.months}
@@ -106,7 +107,7 @@ def _set_periods(night: Night, commit: Commit, job: ArchiveJob, periods: list[Pe
     commit.swap(commit.before.periods, periods, PERIOD_TABLES)
     commit.fields["periods"] = tuple(sorted(periods, key=lambda period: period.first_month))
 
-    shares = math.ceil(sum(period.names for period in periods) / NAMES_IN_A_TASK)
+    shares = math.ceil(sum(period.names for period in periods) / NAMES_TO_LIST)
     tasks = [([period.name for period in periods], share, shares) for share in range(shares)]
     commit.removed += commit.files_of("entities")
     for name in night.runner.map("Listing entities", list_entities, job, tasks):

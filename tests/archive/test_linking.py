@@ -39,8 +39,8 @@ def links(*groups, reach=1000):
         ("spelling", uses("ΠΑΕ Ολυμπιακός", kind="ORG"), uses("Ολυμπιακός", 2, "ORG")),
         ("spelling", uses("Παναθηναϊκός ΟΠΑΠ", kind="ORG"), uses("Παναθηναϊκός", 2, "ORG")),
         ("spelling", uses("Γκάρντιαν", kind="ORG"), uses("Guardian", 2, "ORG")),
-        ("spelling", uses("Τζίμερ Φρεντέτ", 2), uses("Τζίμερ Φριντέτ", 3)),
-        ("spelling", uses("Λάιονελ Μέσι"), uses("Λιονέλ Μέσι", 3)),
+        ("spelling", uses("Τζίμερ Φρεντέτ", 2, month=601), uses("Τζίμερ Φριντέτ", 3)),
+        ("spelling", uses("Λάιονελ Μέσι", month=601), uses("Λιονέλ Μέσι", 3)),
         ("spelling", uses("Γεώργιος Μυλωνάκης"), uses("Γιώργος Μυλωνάκης", 2)),
         ("Latin surname", uses("Trump"), uses("Ντόναλντ Τραμπ", 10)),
         ("surname", uses("Βανς"), uses("Τζέι Ντι Βανς")),
@@ -101,3 +101,10 @@ def test_an_id_does_not_change_as_the_counts_do():
 def test_months_past_its_reach_do_not_decide_a_surname():
     groups = uses("Τσίπρας"), uses("Αλέξης Τσίπρας", 9, month=602)
     assert [links(*groups, reach=reach)[0]["reason"] for reach in (602, 603)] == [None, "surname"]
+
+
+def test_months_past_its_reach_do_not_decide_an_acronym():
+    groups = uses("ΕΛΚ", kind="ORG"), uses("Λαϊκό Κόμμα", kind="ORG")
+    defined = uses("ΕΛΚ", kind="ORG", month=700, stands_for="Λαϊκό Κόμμα")
+    assert links(groups[0] + defined, groups[1], reach=701)[0]["reason"] == "acronym"
+    assert links(groups[0] + defined, groups[1], reach=700)[0]["reason"] is None
