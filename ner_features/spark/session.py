@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 LOG_LEVEL = "NER_FEATURES_SPARK_LOG"
 INSTALL_JAVA = "Install Java 17 or later (for example `apt install default-jre-headless`), or set JAVA_HOME."
 TASK_ATTEMPTS = 3
-JVM_OVERHEAD_MB, WORKER_MB = 384, 1000
+JVM_OVERHEAD_MB, WORKER_MB = 384, 1400
 # Arrow's own allocator keeps what it has freed from NumPy. glibc's leaves gaps where large arrays were.
 SMALL_HEAP = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
