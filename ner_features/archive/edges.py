@@ -17,6 +17,7 @@ from xxhash import xxh3_64_intdigest
 from ner_features.archive.packing import unpacked
 from ner_features.archive.words import LINE_END, NOTHING, HashedWords, combined
 from ner_features.compiled import inlined, kernel
+from ner_features.dataset.tables import PAGE_TEXT
 
 HEAD, TAIL = range(2)
 REASONS = ("header", "footer")
@@ -26,7 +27,6 @@ FEWEST_ARTICLES = 5  # of one outlet in one month
 FEWEST_SAME_DAY = 3  # of them that are not the first of their day, unless half of its articles have the passage
 # A hash's lowest bit: set for a passage that stands apart from its article, and once it is learned.
 APART = np.uint64(1)
-PASSAGES = pa.schema({"source": pa.string(), "passage": pa.uint64(), "anchor": pa.uint64()})
 
 
 def find_edges(words: HashedWords, sources: list[str | None], learned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -45,7 +45,7 @@ def may_have(outlines: pa.Table, hashes: np.ndarray) -> np.ndarray:
 
 
 def repeated_passages(outlines: pa.Table) -> pa.Table:
-    """As PASSAGES, the headers and footers that these OUTLINES show."""
+    """As PAGE_TEXT, the headers and footers that these OUTLINES show."""
     hashes = unpacked(outlines["edges"], np.uint64, 2 * SLOTS).ravel()
     passages, uses = np.unique(hashes[hashes & APART == APART], return_counts=True)
     places = np.flatnonzero(np.isin(hashes | APART, passages[uses >= FEWEST_ARTICLES]))
@@ -63,7 +63,7 @@ def repeated_passages(outlines: pa.Table) -> pa.Table:
         for one in groups
         if _is_page_text(one, totals[one["source"], one["month"]])
     }
-    return pa.Table.from_struct_array(pa.array(list(found), pa.struct(PASSAGES)))
+    return pa.Table.from_struct_array(pa.array(list(found), pa.struct(PAGE_TEXT)))
 
 
 def _is_page_text(passage: dict[str, int], outlets_articles: int) -> bool:

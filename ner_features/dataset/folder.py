@@ -61,8 +61,12 @@ class Folder:
         with self.filesystem.open_input_file(self.path(name)) as source:
             return bytes(source.read())
 
+    def output(self, name: str) -> pa.NativeFile:
+        """A new file, which is not compressed whatever its name."""
+        return self.filesystem.open_output_stream(self.path(name), compression=None)
+
     def write_bytes(self, name: str, content: bytes) -> None:
-        with self.filesystem.open_output_stream(self.path(name), compression=None) as sink:
+        with self.output(name) as sink:
             sink.write(content)
 
     @contextmanager
@@ -94,7 +98,7 @@ class Folder:
     @contextmanager
     def writer(self, name: str, schema: pa.Schema) -> Iterator[Any]:
         with (
-            self.filesystem.open_output_stream(self.path(name), compression=None) as sink,
+            self.output(name) as sink,
             parquet_writer(sink, schema) as writer,
         ):
             yield writer

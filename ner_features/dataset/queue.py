@@ -44,7 +44,7 @@ class QueueWriter:
 
     def write(self, records: Records) -> None:
         if self._writer is None:
-            sink = self._folder.filesystem.open_output_stream(self._folder.path(self._file), compression=None)
+            sink = self._folder.output(self._file)
             options = pa.ipc.IpcWriteOptions(compression=None if self._folder.is_local else "lz4", use_threads=False)
             self._writer = pa.ipc.new_file(self._open.enter_context(sink), QUEUED, options=options)
         batch = pa.record_batch([table.combine_chunks().to_batches()[0].to_struct_array() for table in records], QUEUED)

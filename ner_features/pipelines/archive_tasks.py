@@ -19,7 +19,6 @@ from ner_features.dataset.tables import (
     NAMES,
     NAMES_FOLDER,
     OUTLINES_FOLDER,
-    PAGE_TEXT,
     SCHEMAS,
     concat,
 )
@@ -82,7 +81,7 @@ class ArchiveJob:
 def find_page_text(job: ArchiveJob, months: range) -> pa.Table:
     from ner_features.archive import edges  # with numba, which the driver has no use for
 
-    return edges.repeated_passages(job.of_parts(OUTLINES_FOLDER, months)).cast(PAGE_TEXT)
+    return edges.repeated_passages(job.of_parts(OUTLINES_FOLDER, months))
 
 
 def survey_period(job: ArchiveJob, months: range) -> Survey:

@@ -151,9 +151,11 @@ def default_topics(language: str) -> Files:
 
 
 def _load_topics(location: str) -> Files:
+    if location == NONE:
+        return {}
     from ner_features.topics import TopicModel
 
-    return {} if location == NONE else TopicModel.load(location).pack()
+    return TopicModel.load(location).pack()
 
 
 def is_mixed(choice: Choice, chosen: Models, before: Models | None, manifest: Manifest | None, place: str) -> bool:

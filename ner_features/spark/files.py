@@ -36,7 +36,7 @@ def stage_rows(staging: Staging, rows: pa.Table) -> Written:
     name, folder = new_name(), staging.folder
     options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
     with (
-        folder.filesystem.open_output_stream(folder.path(staging.file(name, "rows")), compression=None) as sink,
+        folder.output(staging.file(name, "rows")) as sink,
         pa.ipc.new_stream(sink, rows.schema, options=options) as writer,
     ):
         writer.write_table(rows)

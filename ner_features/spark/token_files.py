@@ -51,7 +51,7 @@ class TokenWriter:
         strings = [field.name for field in self.schema if not pa.types.is_primitive(field.type)]
         options = {"compression": "zstd", "compression_level": 1, "use_dictionary": strings, "write_statistics": False}
         with (
-            folder.filesystem.open_output_stream(folder.path(self.staging.file(name, "tokens")), None) as sink,
+            folder.output(self.staging.file(name, "tokens")) as sink,
             # Without Arrow's own schema, coded columns are read as plain strings.
             pq.ParquetWriter(sink, self.schema, store_schema=False, write_batch_size=1 << 14, **options) as writer,
         ):
